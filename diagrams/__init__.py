@@ -1,0 +1,1 @@
+"""Draws any process from its description."""

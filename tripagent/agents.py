@@ -1,0 +1,117 @@
+"""The narrow capabilities that the process calls. None of them decides what happens next.
+
+An agent that is out of reach raises `statemachine.Unavailable`, and one that needs a person (a
+bad key, an empty balance) raises `statemachine.NeedsOperator`. It never answers an outage with
+an empty result. No message that it raises holds a key or a passport number.
+"""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from typing import Protocol, TypeVar
+
+from tripagent.letters import Envelope, Letterhead, Mail
+from tripagent.offers import Accommodation, AccommodationOffers, Flight, FlightOffers
+from tripagent.options import Advice, TripOption
+from tripagent.purchases import BookingConfirmation, Order, Purchase, Quote
+from tripagent.request import TripRequest
+from tripagent.travellers import Objection, Traveller, TripSelection
+
+Offer = TypeVar("Offer", Flight, Accommodation, contravariant=True)
+
+
+class FlightsSearchAgent(Protocol):
+    async def find_flights(self, request: TripRequest) -> FlightOffers:
+        """Offers over the limits belong here too: they tell the traveller what would fit."""
+
+
+class AccommodationsSearchAgent(Protocol):
+    async def find_accommodations(
+        self, request: TripRequest, check_in: date, check_out: date
+    ) -> AccommodationOffers:
+        """Stays at the destination that hold the whole party for exactly these nights."""
+
+
+class BookingService(Protocol[Offer]):
+    @property
+    def deduplicates(self) -> bool:
+        """Whether two orders with one key are sure to make one booking."""
+
+    @property
+    def longest_call(self) -> timedelta:
+        """For how long a purchase that never answered could still be running."""
+
+    def objections(
+        self, offer: Offer, request: TripRequest, travellers: Sequence[Traveller], phone: str
+    ) -> tuple[Objection, ...]:
+        """The details that this supplier is known to refuse, in the request's language."""
+
+    async def reprice(self, offer: Offer, request: TripRequest) -> Quote | None:
+        """Today's price for the same thing on the same terms, or None if it is gone."""
+
+    async def purchase(self, offer: Offer, order: Order) -> Purchase:
+        """Send the order, once and without waiting for a turn.
+
+        `OfferRefused`, `Unavailable` and `NeedsOperator` all promise that this call bought
+        nothing. Whenever that is not certain, it raises `OutcomeUnknown`.
+        """
+
+    async def look_up(self, offer: Offer, order: Order) -> Purchase | None:
+        """The confirmed booking under the order's key. None does not prove that there is none."""
+
+
+class FlightSupplier(FlightsSearchAgent, BookingService[Flight], Protocol):
+    pass
+
+
+class AccommodationSupplier(AccommodationsSearchAgent, BookingService[Accommodation], Protocol):
+    async def release(self, purchase: Purchase) -> None:
+        """Cancel for free; safe to repeat. Raises `NeedsOperator` if it costs money or fails."""
+
+
+class MailWriterAgent(Protocol):
+    def options(
+        self,
+        head: Letterhead,
+        options: Sequence[TripOption],
+        notice: str | None,
+        expires_at: datetime,
+    ) -> Mail: ...
+
+    def no_match(self, head: Letterhead, notice: str, expires_at: datetime) -> Mail: ...
+
+    def awaiting_approval(self, head: Letterhead, selection: TripSelection) -> Mail: ...
+
+    def booked(
+        self, head: Letterhead, selection: TripSelection, confirmation: BookingConfirmation
+    ) -> Mail: ...
+
+    def canceled(self, head: Letterhead) -> Mail: ...
+
+    def expired(self, head: Letterhead, notice: str | None) -> Mail: ...
+
+    def delayed(self, head: Letterhead, *, booking: bool, held: Accommodation | None) -> Mail:
+        """Tells the traveller that the search or the booking is stuck, and what is still held."""
+
+    def approval_needed(self, head: Letterhead, selection: TripSelection) -> Mail:
+        """To the operator."""
+
+    def incident(self, envelope: Envelope, state: str, step: str, error: str) -> Mail:
+        """To the operator."""
+
+
+class MailSender(Protocol):
+    async def send(self, mail: Mail) -> None:
+        """Raises `DeliveryUncertain` if the server may have taken the mail without saying so."""
+
+
+class DeliveryUncertain(Exception):
+    """The link broke after the whole mail had been handed over."""
+
+
+class Advisor(Protocol):
+    async def advise(self, request: TripRequest, options: Sequence[TripOption]) -> Advice:
+        """Pick the option that best suits the request's wishes. Raises `NoAdvice` if it cannot."""
+
+
+class NoAdvice(Exception):
+    """The model was slow, down or made no sense. The trip goes on without it."""

@@ -1,0 +1,49 @@
+"""What the product says, in the traveller's language and with its conventions."""
+
+import tomllib
+from collections.abc import Iterable
+from datetime import date
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from babel import Locale
+from babel.dates import format_date
+from babel.lists import format_list
+from babel.numbers import format_currency
+
+from tripagent.money import Money
+
+Language = Literal["en", "es"]
+LOCALES: dict[Language, Locale] = {"en": Locale("en", "GB"), "es": Locale("es", "ES")}
+
+
+class Phrasebook:
+    """The sentences of one package, kept there as `phrases/en.toml` and `phrases/es.toml`."""
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+
+    def say(self, language: Language, key: str, /, **values: object) -> str:
+        """Fill in a phrase. Money and dates are written as the language writes them."""
+        shown = {name: show(value, language) for name, value in values.items()}
+        return _phrases(self._package, language)[key].format_map(shown)
+
+
+@cache
+def _phrases(package: str, language: Language) -> dict[str, str]:
+    return tomllib.loads((files(package) / "phrases" / f"{language}.toml").read_text("utf-8"))
+
+
+def show(value: object, language: Language) -> str:
+    if isinstance(value, Money):
+        return format_currency(value.amount, value.currency, locale=LOCALES[language])
+    if isinstance(value, date):
+        return format_date(value, "full", locale=LOCALES[language])
+    return str(value)
+
+
+def listed(
+    values: Iterable[object], language: Language, style: Literal["standard", "or"] = "standard"
+) -> str:
+    return format_list([show(value, language) for value in values], style, LOCALES[language])

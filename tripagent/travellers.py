@@ -1,0 +1,70 @@
+"""Who travels, and the traveller's choice."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+import phonenumbers
+from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
+
+from tripagent.options import TripOption
+from tripagent.value import Value
+
+
+def _dialable(phone: str) -> str:
+    try:
+        number = phonenumbers.parse(phone)
+    except phonenumbers.NumberParseException:
+        number = None
+    if number is None or not phonenumbers.is_possible_number(number):
+        raise ValueError("give the number with its country code, such as +351912345678")
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+
+
+def _printable(name: str) -> str:
+    if not name.isprintable():
+        raise ValueError("a name cannot hold line breaks or control characters")
+    return name
+
+
+Phone = Annotated[str, StringConstraints(max_length=40), AfterValidator(_dialable)]
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
+    AfterValidator(_printable),
+]
+
+
+class Passport(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    number: str = Field(pattern=r"^[A-Za-z0-9]{4,20}$", repr=False)
+    country: str = Field(pattern=r"^[A-Z]{2}$", description="The issuing country's ISO code.")
+    expires_on: date
+
+
+class Traveller(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    given_name: Name
+    family_name: Name
+    born_on: date
+    gender: Literal["f", "m"]
+    title: Literal["mr", "ms", "mrs", "miss", "dr"] | None = None
+    passport: Passport | None = None
+
+    def age_on(self, day: date) -> int:
+        birthday_to_come = (day.month, day.day) < (self.born_on.month, self.born_on.day)
+        return day.year - self.born_on.year - birthday_to_come
+
+
+class TripSelection(Value):
+    option: TripOption
+    travellers: tuple[Traveller, ...]
+    phone: str
+
+
+class Objection(Value):
+    """Why a detail cannot be used. `field` is a path such as `travellers.0.given_name`."""
+
+    field: str
+    reason: str
