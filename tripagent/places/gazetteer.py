@@ -1,0 +1,102 @@
+"""The generated tables in `data/`, indexed by name and by code. Loaded on first use."""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from tripagent.places.geography import Position
+from tripagent.places.spelling import name_key
+from tripagent.request import Place
+
+DATA = files("tripagent.places") / "data"
+
+
+@dataclass(frozen=True, slots=True)
+class City:
+    name: str
+    country: str
+    region: str
+    """An ISO 3166-2 code, such as `US-ME`."""
+    code: str
+    airports: tuple[str, ...]
+    position: Position
+    zone: str
+    size: int
+    """Of its own largest airport: 3 large, 2 medium, 1 small, 0 if it relies on a neighbour's."""
+
+    @property
+    def place(self) -> Place:
+        return Place(name=self.name, country=self.country, code=self.code, airports=self.airports)
+
+    def at(self, code: str) -> Place:
+        """The city, reached through this one airport."""
+        return Place(name=self.name, country=self.country, code=code, airports=(code,))
+
+    def lies_in(self, areas: Sequence[str]) -> bool:
+        return self.country in areas or self.region in areas
+
+
+class Gazetteer:
+    """Every index is keyed by `name_key`, and lists the likeliest city first."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, tuple[City, ...]] = {}
+        """English names, and the nicknames and translations that travellers often use."""
+        self.other_names: dict[str, tuple[City, ...]] = {}
+        """GeoNames' alternate names: any language, and some that nobody says."""
+        self.metros: dict[str, City] = {}
+        self.served: dict[str, City] = {}
+        """The city that each airport with scheduled service belongs to."""
+        self.airport_names: dict[str, str] = {}
+        self.areas: dict[str, tuple[str, ...]] = {}
+        """The countries and regions that a name or an abbreviation can mean."""
+        self.area_names: dict[str, str] = {}
+        self.namesakes: dict[str, list[str]] = {
+            name_key(name): codes
+            for name, codes in tomllib.loads((DATA / "namesakes.toml").read_text("utf-8")).items()
+        }
+        self._load_cities()
+        for code, names in _rows("airports.tsv"):
+            self.airport_names.update(dict.fromkeys(names.split("|"), code))
+        for code, name, names in _rows("areas.tsv"):
+            self.area_names[code] = name
+            for key in names.split("|"):
+                self.areas[key] = (*self.areas.get(key, ()), code)
+
+    def _load_cities(self) -> None:
+        for row in _rows("cities.tsv"):
+            name, region, code, airports, own, latitude, longitude, zone, size, names, others = row
+            position = float(latitude), float(longitude)
+            codes = tuple(airports.split())
+            city = City(name, region[:2], region, code, codes, position, zone, int(size))
+            self.served.update(dict.fromkeys(own.split(), city))
+            if own and code not in codes:
+                self.metros[code] = city
+            alone = (city,)  # shared by all its names, which saves a third of the memory
+            for index, keys in (self.names, names), (self.other_names, others):
+                for key in filter(None, keys.split("|")):
+                    index[key] = index[key] + alone if key in index else alone
+
+    def cities(self, key: str) -> tuple[City, ...]:
+        """Every city that goes by this name."""
+        known, others = self.names.get(key, ()), self.other_names.get(key, ())
+        if known and others and known[0].size < 2 and others[0].size == 3:
+            return others + known
+        return known + others
+
+    def likeliest(self, key: str, cities: Sequence[City]) -> tuple[City, ...]:
+        """The one city meant among these namesakes, or all that a traveller must choose from."""
+        listed = [self.served[code] for code in self.namesakes.get(key, ())]
+        return tuple(city for city in listed if city in cities) or tuple(cities[:1])
+
+
+def _rows(table: str) -> Iterator[list[str]]:
+    with (DATA / table).open(encoding="utf-8") as lines:
+        yield from (line.rstrip("\n").split("\t") for line in lines if not line.startswith("#"))
+
+
+@cache
+def gazetteer() -> Gazetteer:
+    return Gazetteer()
