@@ -1,0 +1,145 @@
+"""When nothing fits: the fewest limits that must give way, and by how little."""
+
+from collections.abc import Mapping
+from decimal import ROUND_CEILING, Decimal
+from itertools import combinations
+from typing import get_args
+
+from tripagent.money import Money
+from tripagent.phrases import Phrasebook, listed
+from tripagent.planning.itinerary import flies_home
+from tripagent.planning.pool import ZERO, Part, Pool
+from tripagent.planning.search import BY_PRICE, Ranking, best, smallest_unit
+from tripagent.request import Cabin, TripRequest
+
+Value = Decimal | int | str | None
+Remedy = dict[str, Value]
+"""New values for fields of the request, with all of which a trip fits."""
+
+LIMITS = (
+    "flight_budget",
+    "accommodation_budget",
+    "nightly_budget",
+    "total_budget",
+    "max_stops",
+    "min_stars",
+)
+_phrases = Phrasebook("tripagent.planning")
+
+
+def obstacle(pool: Pool, request: TripRequest, *, some_left_no_night: bool) -> str:
+    language = request.language
+    found = remedies(pool, request)
+    if not found:
+        return _shortage(pool, request, some_left_no_night)
+    ways = [
+        listed((_change(request, name, value) for name, value in remedy.items()), language)
+        for remedy in found
+    ]
+    changes = listed(ways, language, "or")
+    return _phrases.say(language, "nothing_fits", changes=changes)
+
+
+def remedies(pool: Pool, request: TripRequest) -> list[Remedy]:
+    """Every single limit that would do by itself, or else one smallest set of them."""
+    given = [name for name in LIMITS if getattr(request, name) is not None]
+    if _fits(pool, request, dict.fromkeys(given)):
+        return _loosened(pool, request, given)
+    for cabin in _nearest_cabins(request.cabin):
+        other = request.model_copy(update={"cabin": cabin})
+        if _fits(pool, other, dict.fromkeys(given)):
+            rest = {} if _fits(pool, other, {}) else _loosened(pool, other, given)[0]
+            return [{"cabin": cabin, **rest}]
+    return []
+
+
+def _loosened(pool: Pool, request: TripRequest, given: list[str]) -> list[Remedy]:
+    enough = [(name,) for name in given if _fits(pool, request, {name: None})]
+    larger = (names for size in range(2, len(given) + 1) for names in combinations(given, size))
+    sets = enough or [next(names for names in larger if _fits(pool, request, dict.fromkeys(names)))]
+    found = []
+    for names in sets:
+        remedy: Remedy = dict.fromkeys(names)
+        for name in names:
+            remedy[name] = _tightest(pool, request.model_copy(update=remedy), name)
+        found.append(remedy)
+    return found
+
+
+def _fits(pool: Pool, request: TripRequest, changes: Mapping[str, Value]) -> bool:
+    return best(pool, request.model_copy(update=changes), BY_PRICE) is not None
+
+
+def _tightest(pool: Pool, request: TripRequest, name: str) -> Value:
+    """The strictest value of a limit, now lifted, with which a trip still fits."""
+    if name == "max_stops":
+        counts = sorted({part.stops for part in (*pool.whole, *pool.outward, *pool.homeward)})
+        return next(stops for stops in counts if _fits(pool, request, {name: stops}))
+    if name == "min_stars":
+        return next((n for n in range(5, 0, -1) if _fits(pool, request, {name: n})), None)
+    ranking = _SPENDING[name]
+    found = best(pool, request, ranking)
+    assert found is not None
+    needed = Decimal(sum(ranking(part)[0] for part in (found.first, found.second, found.lodging)))
+    if name == "nightly_budget":
+        return needed.quantize(smallest_unit(request.currency), ROUND_CEILING)
+    return Money.of(needed, request.currency).amount
+
+
+def _nightly(part: Part) -> tuple[Decimal, Decimal]:
+    return (part.price / part.stay.nights if part.stay else ZERO, ZERO)
+
+
+_SPENDING: dict[str, Ranking] = {
+    "flight_budget": lambda part: (part.price if part.flight else ZERO, ZERO),
+    "accommodation_budget": lambda part: (part.price if part.stay else ZERO, ZERO),
+    "nightly_budget": _nightly,
+    "total_budget": BY_PRICE,
+}
+
+
+def _nearest_cabins(asked: Cabin) -> list[Cabin]:
+    cabins = get_args(Cabin)
+    return sorted(cabins, key=lambda cabin: abs(cabins.index(cabin) - cabins.index(asked)))[1:]
+
+
+def _change(request: TripRequest, name: str, value: Value) -> str:
+    language, asked = request.language, getattr(request, name)
+    if isinstance(value, Decimal):
+        new, old = (Money(amount=amount, currency=request.currency) for amount in (value, asked))
+        return _phrases.say(language, name, new=new, old=old)
+    if name == "cabin":
+        new_cabin, old_cabin = (_phrases.say(language, f"cabin_{each}") for each in (value, asked))
+        return _phrases.say(language, name, new=new_cabin, old=old_cabin)
+    return _phrases.say(language, name if value else "no_min_stars", new=value, old=asked)
+
+
+def _shortage(pool: Pool, request: TripRequest, some_left_no_night: bool) -> str:
+    """What is missing when no limit is to blame."""
+    ways_out = [*pool.whole, *pool.outward]
+    if not ways_out:
+        key = "no_night" if some_left_no_night else "no_flights"
+        if key == "no_flights" and flies_home(request) and not pool.homeward:
+            key = "no_round_trip"
+    elif not pool.whole and not pool.homeward:
+        key = "no_flights_home"
+    elif pool.whole or _some_legs_pair(pool):
+        key = "no_stays"
+    else:
+        key = "no_connection"
+    return _phrases.say(
+        request.language,
+        key,
+        origin=request.origin.name if request.origin else "",
+        destination=request.destination.name,
+        depart_on=request.depart_on,
+        return_on=request.return_on,
+    )
+
+
+def _some_legs_pair(pool: Pool) -> bool:
+    return any(
+        out.cabin == home.cabin and out.lands < home.leaves and (out.id, home.id) not in pool.barred
+        for out in pool.outward
+        for home in pool.homeward
+    )
