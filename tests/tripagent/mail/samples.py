@@ -1,0 +1,49 @@
+"""One of every mail."""
+
+from datetime import UTC, datetime
+
+from tests.tripagent.presenting.samples import (
+    a_confirmation,
+    a_converted_option,
+    a_request,
+    a_selection,
+    an_option,
+)
+from tripagent.letters import Letterhead
+from tripagent.mail import TemplateMailWriter
+
+SENDER = "Acme Travel <trips@example.com>"
+LINK = "http://127.0.0.1:8000/t/trip-1?token=s3cret"
+EXPIRY = datetime(2027, 1, 8, 18, 30, tzinfo=UTC)
+WRITER = TemplateMailWriter(SENDER)
+
+
+def a_head(**changes):
+    fields = {
+        "key": "trip-1/3/send_email",
+        "trip_id": "trip-1",
+        "to": "rita@example.com",
+        "link": LINK,
+        "demo": False,
+        "written_at": datetime(2027, 1, 5, 18, 30, tzinfo=UTC),
+        "request": a_request(),
+    }
+    return Letterhead(**fields | changes)
+
+
+def every_mail(head, option=None, notice="The price rose from 620 to 690.", given_name="Rita"):
+    option = option or an_option()
+    selection = a_selection(option, given_name)
+    return {
+        "options": WRITER.options(head, [option, a_converted_option()], notice, EXPIRY),
+        "option": WRITER.options(head, [option], None, EXPIRY),
+        "no_match": WRITER.no_match(head, notice, EXPIRY),
+        "awaiting_approval": WRITER.awaiting_approval(head, selection),
+        "booked": WRITER.booked(head, selection, a_confirmation(total=option.total)),
+        "canceled": WRITER.canceled(head),
+        "expired": WRITER.expired(head, notice),
+        "search_delayed": WRITER.delayed(head, booking=False, held=None),
+        "booking_delayed": WRITER.delayed(head, booking=True, held=option.accommodation),
+        "approval_needed": WRITER.approval_needed(head, selection),
+        "incident": WRITER.incident(head, "Booking", "book_flights", notice),
+    }

@@ -1,0 +1,147 @@
+"""A family's trip from Seoul to Tokyo. Each builder takes the fields that a test cares about."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+from tripagent.money import Money, Rate
+from tripagent.offers import Accommodation, Flight, Leg
+from tripagent.options import TripOption
+from tripagent.purchases import BookingConfirmation
+from tripagent.request import Place, TripRequest
+from tripagent.travellers import Passport, Traveller, TripSelection
+
+PASSPORT_NUMBER = "ZX9081726"
+SEOUL = Place(name="Seoul", country="KR", code="SEL", airports=("ICN", "GMP"))
+TOKYO = Place(name="Tokyo", country="JP", code="TYO", airports=("HND", "NRT"))
+YEN = Rate(source="JPY", target="EUR", factor=Decimal("0.0061234567"), as_of=date(2026, 12, 23))
+
+
+def euros(amount):
+    return Money.of(amount, "EUR")
+
+
+def a_request(**changes):
+    fields = {
+        "origin": SEOUL,
+        "destination": TOKYO,
+        "depart_on": date(2027, 5, 7),
+        "return_on": date(2027, 5, 14),
+        "adults": 2,
+        "children": 1,
+        "child_ages": (7,),
+        "currency": "EUR",
+        "flight_budget": 900,
+    }
+    return TripRequest(**fields | changes)
+
+
+def a_leg(**changes):
+    fields = {
+        "id": "out",
+        "origin": "ICN",
+        "destination": "NRT",
+        "departs_at": "2027-05-07T09:05+09:00",
+        "arrives_at": "2027-05-07T11:30+09:00",
+        "carrier": "Korean Air",
+        "flight_numbers": ("KE703",),
+    }
+    return Leg(**fields | changes)
+
+
+def a_flight(**changes):
+    home = a_leg(
+        id="home",
+        origin="NRT",
+        destination="ICN",
+        departs_at="2027-05-14T17:00+09:00",
+        arrives_at="2027-05-14T19:40+09:00",
+        flight_numbers=("KE704",),
+    )
+    fields = {"id": "f", "outbound": a_leg(), "inbound": home, "charges": (euros(720),)}
+    return Flight(**fields | changes)
+
+
+def a_stay(**changes):
+    fields = {
+        "id": "s",
+        "property_id": "p",
+        "name": "Hotel Sumida",
+        "check_in": date(2027, 5, 7),
+        "check_out": date(2027, 5, 14),
+        "stars": 4,
+        "neighborhood": "Asakusa",
+        "charge": euros(560),
+    }
+    return Accommodation(**fields | changes)
+
+
+def an_option(**changes):
+    fields = {
+        "id": "1-a",
+        "labels": ("best_value",),
+        "why": "Direct flights and four stars for little more than the cheapest.",
+        "total": euros(1280),
+        "flight": a_flight(),
+        "flight_price": euros(720),
+        "accommodation": a_stay(),
+        "accommodation_price": euros(560),
+    }
+    return TripOption(**fields | changes)
+
+
+def a_converted_option(**changes):
+    """With every term known, and a stay that is charged in yen."""
+    flight = a_flight(
+        outbound=a_leg(
+            departs_at="2027-05-07T19:10+09:00", arrives_at="2027-05-08T00:40+09:00", stops=1
+        ),
+        charges=(euros(510),),
+        fare="Light",
+        checked_bags=1,
+        refundable=True,
+        refund_penalty=euros(50),
+    )
+    stay = a_stay(
+        name="Ueno Station Guesthouse",
+        stars=2.5,
+        neighborhood="Ueno",
+        rooms=2,
+        room="Twin room",
+        board="Breakfast included",
+        charge=Money.of(70000, "JPY"),
+        due_at_property=(Money.of(4200, "JPY"),),
+        free_cancellation_until=datetime.fromisoformat("2027-05-05T23:59+09:00"),
+    )
+    fields = {
+        "id": "1-b",
+        "labels": ("cheapest",),
+        "why": "The lowest total.",
+        "total": euros("964.36"),
+        "flight": flight,
+        "flight_price": euros(510),
+        "accommodation": stay,
+        "accommodation_price": euros("454.36"),
+        "due_at_property": euros("25.72"),
+        "rates": (YEN,),
+        "warnings": ("You land at 00:40, so the room is booked from the night before.",),
+    }
+    return an_option(**fields | changes)
+
+
+def a_selection(option=None, given_name="Rita"):
+    passport = Passport(number=PASSPORT_NUMBER, country="PT", expires_on=date(2031, 1, 1))
+    travellers = [
+        Traveller(given_name=name, family_name="Sá", born_on=born, gender="f", passport=passport)
+        for name, born in [(given_name, "1988-03-02"), ("Ana", "1990-06-09"), ("Eva", "2020-01-30")]
+    ]
+    return TripSelection(option=option or an_option(), travellers=travellers, phone="+351912345678")
+
+
+def a_confirmation(**changes):
+    fields = {
+        "option_id": "1-a",
+        "flight_reference": "QX7P2M",
+        "accommodation_reference": "H-482913",
+        "total": euros(1280),
+    }
+    return BookingConfirmation(**fields | changes)

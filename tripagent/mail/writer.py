@@ -1,0 +1,173 @@
+"""Which mail says what. Writing reads no clock, so the same facts give the same mail."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from hashlib import sha256
+
+from tripagent.letters import Envelope, Letterhead, Mail
+from tripagent.mail.addresses import parse_mailbox
+from tripagent.mail.letter import Layouts, Letter, say
+from tripagent.offers import Accommodation
+from tripagent.options import TripOption
+from tripagent.phrases import Language
+from tripagent.presenting import (
+    Fact,
+    moment,
+    one_line,
+    present_booking,
+    present_option,
+    present_request,
+    present_stay,
+    present_travellers,
+)
+from tripagent.purchases import BookingConfirmation
+from tripagent.travellers import TripSelection
+
+
+class TemplateMailWriter:
+    def __init__(self, sender_address: str) -> None:
+        self._domain = parse_mailbox(sender_address).domain
+        self._layouts = Layouts()
+
+    def options(
+        self,
+        head: Letterhead,
+        options: Sequence[TripOption],
+        notice: str | None,
+        expires_at: datetime,
+    ) -> Mail:
+        language = head.request.language
+        views = tuple(present_option(option, head.request, language) for option in options)
+        cheapest = min(range(len(options)), key=lambda index: options[index].total.amount)
+        letter = _letter(
+            head,
+            "option" if len(options) == 1 else "options",
+            action="options_action",
+            count=len(options),
+            price=views[cheapest].total,
+            deadline=moment(expires_at, language),
+        )
+        return self._mail(head, replace(letter, options=views, notice=notice))
+
+    def no_match(self, head: Letterhead, notice: str, expires_at: datetime) -> Mail:
+        deadline = moment(expires_at, head.request.language)
+        letter = _letter(head, "no_match", action="no_match_action", deadline=deadline)
+        return self._mail(head, replace(letter, notice=notice))
+
+    def awaiting_approval(self, head: Letterhead, selection: TripSelection) -> Mail:
+        language = head.request.language
+        letter = replace(
+            _letter(head, "awaiting_approval"),
+            chosen=present_option(selection.option, head.request, language),
+            details=(_travellers(selection, language),),
+            repeats_request=False,
+        )
+        return self._mail(head, letter)
+
+    def booked(
+        self, head: Letterhead, selection: TripSelection, confirmation: BookingConfirmation
+    ) -> Mail:
+        # icalendar is slow to import, and nothing before the first booking needs it.
+        from tripagent.mail.calendar_file import write_calendar
+
+        language = head.request.language
+        booking = present_booking(selection, confirmation, head.request, language)
+        letter = replace(
+            _letter(head, "booked"),
+            references=booking.references,
+            chosen=booking.option,
+            details=(_travellers(selection, language),),
+            repeats_request=False,
+        )
+        calendar = write_calendar(head, selection.option, booking.option, confirmation)
+        return self._mail(head, letter, calendar)
+
+    def canceled(self, head: Letterhead) -> Mail:
+        return self._mail(head, replace(_letter(head, "canceled"), repeats_request=False))
+
+    def expired(self, head: Letterhead, notice: str | None) -> Mail:
+        return self._mail(head, replace(_letter(head, "expired"), notice=notice))
+
+    def delayed(self, head: Letterhead, *, booking: bool, held: Accommodation | None) -> Mail:
+        language = head.request.language
+        letter = _letter(head, "booking_delayed" if booking else "search_delayed")
+        notice = say(language, "held", **_about_stay(held, language)) if held else None
+        return self._mail(head, replace(letter, notice=notice, repeats_request=not booking))
+
+    def approval_needed(self, head: Letterhead, selection: TripSelection) -> Mail:
+        # Its `why` is written for the traveller, in the traveller's language.
+        chosen = replace(present_option(selection.option, head.request, "en"), why="")
+        letter = _letter(
+            head,
+            "operator_approval",
+            language="en",
+            action="operator_approval_action",
+            total=chosen.total,
+        )
+        details = (_travellers(selection, "en"), Fact(say("en", "operator_phone"), selection.phone))
+        return self._mail(head, replace(letter, chosen=chosen, details=details, for_operator=True))
+
+    def incident(self, envelope: Envelope, state: str, step: str, error: str) -> Mail:
+        letter = Letter(
+            language="en",
+            subject=say("en", "operator_incident_subject", id=envelope.trip_id, step=step),
+            heading=say("en", "operator_incident_heading"),
+            body=say("en", "operator_incident_body"),
+            action=say("en", "operator_incident_action"),
+            notice=error,
+            details=(
+                Fact(say("en", "operator_state"), one_line(state)),
+                Fact(say("en", "operator_step"), one_line(step)),
+            ),
+            for_operator=True,
+        )
+        return self._mail(envelope, letter)
+
+    def _mail(self, envelope: Envelope, letter: Letter, calendar: str | None = None) -> Mail:
+        subject = one_line(letter.subject)
+        if envelope.demo:
+            subject = say(letter.language, "demo_title", title=subject)
+        letter = replace(letter, subject=subject, notice=letter.notice and one_line(letter.notice))
+        text, html = self._layouts.render(letter, envelope)
+        return Mail(
+            message_id=f"<{sha256(envelope.key.encode()).hexdigest()[:32]}@{self._domain}>",
+            written_at=envelope.written_at,
+            to=envelope.to,
+            subject=subject,
+            text=text,
+            html=html,
+            calendar=calendar,
+            for_operator=letter.for_operator,
+        )
+
+
+def _letter(
+    head: Letterhead,
+    kind: str,
+    *,
+    language: Language | None = None,
+    action: str = "view_trip",
+    **values: object,
+) -> Letter:
+    """The letter made of the phrases `<kind>_subject`, `<kind>_heading` and `<kind>_body`."""
+    language = language or head.request.language
+    request = present_request(head.request, language)
+    values |= {"trip": request.title, "dates": request.dates}
+    return Letter(
+        language=language,
+        subject=say(language, f"{kind}_subject", **values),
+        heading=say(language, f"{kind}_heading", **values),
+        body=say(language, f"{kind}_body", **values),
+        action=say(language, action),
+        request=request,
+    )
+
+
+def _travellers(selection: TripSelection, language: Language) -> Fact:
+    return Fact(say(language, "travellers"), ", ".join(present_travellers(selection.travellers)))
+
+
+def _about_stay(stay: Accommodation, language: Language) -> dict[str, str]:
+    view = present_stay(stay, language)
+    return {"name": view.name, "dates": view.dates, "cancellation": view.cancellation}

@@ -1,0 +1,27 @@
+"""A trip as a person reads it: plain, localised text for a mail or a page to lay out.
+
+Nothing here is escaped. Whoever puts it in markup does that.
+"""
+
+from tripagent.presenting.booking import BookingView, present_booking, present_travellers
+from tripagent.presenting.formats import moment, one_line
+from tripagent.presenting.offers import FlightView, LegView, StayView, present_stay
+from tripagent.presenting.option import OptionView, present_option
+from tripagent.presenting.request import Fact, RequestView, present_request
+
+__all__ = [
+    "BookingView",
+    "Fact",
+    "FlightView",
+    "LegView",
+    "OptionView",
+    "RequestView",
+    "StayView",
+    "moment",
+    "one_line",
+    "present_booking",
+    "present_option",
+    "present_request",
+    "present_stay",
+    "present_travellers",
+]

@@ -1,0 +1,73 @@
+"""Single values as a language writes them. Babel is slow, so its answers are remembered."""
+
+import re
+from datetime import date, datetime
+from decimal import Decimal
+from functools import lru_cache
+
+from babel.dates import format_skeleton
+from babel.numbers import format_decimal
+
+from tripagent.money import Money
+from tripagent.phrases import LOCALES, Language, Phrasebook, show
+
+say = Phrasebook("tripagent.presenting").say
+
+# Control characters, line separators, overrides of the writing direction and lone surrogates.
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
+
+
+def one_line(text: str) -> str:
+    """Someone else's words, unable to start a line of their own or to reorder ours."""
+    return _NOT_TEXT.sub(" ", text).strip()
+
+
+def joined(*parts: str | None) -> str:
+    """The parts that are known, on one line."""
+    return one_line(" · ".join(filter(None, parts)))
+
+
+@lru_cache(1024)
+def counted(count: int, thing: str, language: Language) -> str:
+    return say(language, f"{thing}_{'one' if count == 1 else 'other'}", count=count)
+
+
+@lru_cache(1024)
+def money(amount: Money, language: Language) -> str:
+    return show(amount, language)
+
+
+@lru_cache(256)
+def number(value: Decimal, language: Language) -> str:
+    """To six significant digits, which suits a very small rate as well as a large one."""
+    rounded = Decimal(f"{value:.6g}")
+    return format_decimal(rounded, locale=LOCALES[language], decimal_quantization=False)
+
+
+@lru_cache(1024)
+def long_day(day: date, language: Language) -> str:
+    return show(day, language)
+
+
+@lru_cache(1024)
+def short_day(day: date, language: Language) -> str:
+    midnight = datetime.combine(day, datetime.min.time())
+    return format_skeleton("yMMMEd", midnight, locale=LOCALES[language])
+
+
+def clock(at: datetime) -> str:
+    return f"{at.hour:02}:{at.minute:02}"
+
+
+def moment(at: datetime, language: Language) -> str:
+    """A deadline, with its offset from UTC: the reader's own zone is not known."""
+    offset = f"{at:%z}"
+    zone = f"UTC{offset[:3]}:{offset[3:5]}" if at.utcoffset() else "UTC"
+    return say(language, "moment", day=long_day(at.date(), language), time=clock(at), zone=zone)
+
+
+def duration(minutes: int) -> str:
+    hours, rest = divmod(minutes, 60)
+    if hours and rest:
+        return f"{hours}\xa0h {rest}\xa0min"
+    return f"{hours}\xa0h" if hours else f"{rest}\xa0min"
