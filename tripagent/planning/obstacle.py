@@ -9,6 +9,7 @@ from tripagent.money import Money
 from tripagent.phrases import Phrasebook, listed
 from tripagent.planning.itinerary import flies_home
 from tripagent.planning.pool import ZERO, Part, Pool
+from tripagent.planning.screening import Screen
 from tripagent.planning.search import BY_PRICE, Ranking, best, smallest_unit
 from tripagent.request import Cabin, TripRequest
 
@@ -27,11 +28,11 @@ LIMITS = (
 _phrases = Phrasebook("tripagent.planning")
 
 
-def obstacle(pool: Pool, request: TripRequest, *, some_left_no_night: bool) -> str:
+def obstacle(pool: Pool, request: TripRequest, screen: Screen) -> str:
     language = request.language
     found = remedies(pool, request)
     if not found:
-        return _shortage(pool, request, some_left_no_night)
+        return _shortage(pool, request, screen)
     ways = [
         listed((_change(request, name, value) for name, value in remedy.items()), language)
         for remedy in found
@@ -54,7 +55,7 @@ def remedies(pool: Pool, request: TripRequest) -> list[Remedy]:
 
 
 def _loosened(pool: Pool, request: TripRequest, given: list[str]) -> list[Remedy]:
-    enough = [(name,) for name in given if _fits(pool, request, {name: None})]
+    enough = [names for names in combinations(given, 1) if _fits(pool, request, {names[0]: None})]
     larger = (names for size in range(2, len(given) + 1) for names in combinations(given, size))
     sets = enough or [next(names for names in larger if _fits(pool, request, dict.fromkeys(names)))]
     found = []
@@ -114,11 +115,12 @@ def _change(request: TripRequest, name: str, value: Value) -> str:
     return _phrases.say(language, name if value else "no_min_stars", new=value, old=asked)
 
 
-def _shortage(pool: Pool, request: TripRequest, some_left_no_night: bool) -> str:
+def _shortage(pool: Pool, request: TripRequest, screen: Screen) -> str:
     """What is missing when no limit is to blame."""
-    ways_out = [*pool.whole, *pool.outward]
-    if not ways_out:
-        key = "no_night" if some_left_no_night else "no_flights"
+    if screen.without_rate:
+        key = "no_rate"
+    elif not pool.whole and not pool.outward:
+        key = "no_night" if screen.some_left_no_night else "no_flights"
         if key == "no_flights" and flies_home(request) and not pool.homeward:
             key = "no_round_trip"
     elif not pool.whole and not pool.homeward:
@@ -134,6 +136,8 @@ def _shortage(pool: Pool, request: TripRequest, some_left_no_night: bool) -> str
         destination=request.destination.name,
         depart_on=request.depart_on,
         return_on=request.return_on,
+        currency=request.currency,
+        others=listed(sorted(screen.without_rate), request.language),
     )
 
 

@@ -36,8 +36,7 @@ def plan(
 
     choices = choose(pool, request)
     if not choices:
-        cause = obstacle(pool, request, some_left_no_night=screen.some_left_no_night)
-        return Plan(obstacle=cause, dropped=dropped)
+        return Plan(obstacle=obstacle(pool, request, screen), dropped=dropped)
     drafts = [
         _option(f"{id_prefix}{number}", choice, request, prices)
         for number, choice in enumerate(choices, 1)

@@ -49,6 +49,7 @@ class Screen:
         self._prices = prices
         self.dropped: list[Dropped] = []
         self.some_left_no_night = False
+        self.without_rate: set[str] = set()
 
     def flights(self, offers: FlightOffers) -> FlightOffers:
         """Those of another cabin are noted as dropped, yet pass: they can serve as advice."""
@@ -149,6 +150,7 @@ class Screen:
             if not 0 < charge.amount < MAX_AMOUNT:
                 return f"it has a price of {charge.amount} {charge.currency}"
             if self._prices and not self._prices.can_convert(charge.currency):
+                self.without_rate.add(charge.currency)
                 return f"no exchange rate from {charge.currency} to {self._prices.currency}"
         return None if charges else "it has no price"
 

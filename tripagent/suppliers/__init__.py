@@ -1,0 +1,1 @@
+"""Where offers come from, and where they are bought."""

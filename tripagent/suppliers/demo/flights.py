@@ -1,0 +1,150 @@
+"""A day's flights between two places, from their distance and the kind of airline."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+from typing import NamedTuple
+
+from tripagent.money import ExchangeRates, Money, by_currency
+from tripagent.offers import Flight, FlightOffers, Leg
+from tripagent.places import Airport, airport, distance_km
+from tripagent.planning.itinerary import flies_home
+from tripagent.rates import about_a_euro
+from tripagent.request import Cabin, Place, TripRequest
+from tripagent.suppliers.demo.chance import between
+from tripagent.suppliers.desk import Desk, Sale
+from tripagent.suppliers.ledger import Ledger
+
+
+class Airline(NamedTuple):
+    name: str
+    code: str
+    fare_factor: float
+    range_km: int
+    low_cost: bool = False
+
+
+class Service(NamedTuple):
+    airline: Airline
+    hour: int
+    via_hub: bool = False
+
+
+_THRIFT = Airline("Demo Thrift Air", "D0", 0.6, 6000, low_cost=True)
+_HOPPER = Airline("Example Hopper", "E0", 0.66, 4500, low_cost=True)
+_FLAG = Airline("Demo Airways", "D1", 1.0, 14000)
+_GLOBAL = Airline("Imaginary Global", "I0", 1.12, 15500)
+_TIMETABLE = (
+    Service(_THRIFT, 6),
+    Service(_FLAG, 8),
+    Service(_GLOBAL, 9, via_hub=True),
+    Service(_HOPPER, 11),
+    Service(_GLOBAL, 13),
+    Service(_FLAG, 15, via_hub=True),
+    Service(_FLAG, 18),
+    Service(_THRIFT, 20),
+)
+_CABIN_FACTORS: dict[Cabin, float] = {
+    "economy": 1,
+    "premium_economy": 1.7,
+    "business": 3.4,
+    "first": 6,
+}
+_SHORTEST_VIA_HUB_KM = 700
+_BUSY_WEEKDAYS = (4, 6)
+
+
+class DemoFlights(Desk[Flight]):
+    _reference_prefix = "DEMO-"
+
+    def __init__(self, ledger: Ledger, rates: ExchangeRates) -> None:
+        super().__init__(ledger)
+        self._rates = rates
+
+    async def find_flights(self, request: TripRequest) -> FlightOffers:
+        return self._offers(request)
+
+    def _sale(self, offer: Flight, request: TripRequest) -> Sale | None:
+        today = self._offers(request)
+        listed = {
+            each.outbound.id: each for each in (*today.whole, *today.outward, *today.homeward)
+        }
+        if any(leg.id not in listed for leg in offer.legs):
+            return None
+        return Sale(by_currency(money for leg in offer.legs for money in listed[leg.id].charges))
+
+    def _offers(self, request: TripRequest) -> FlightOffers:
+        home, away = request.origin, request.destination
+        if home is None:
+            return FlightOffers()
+        out = tuple(self._day(request, home, away, request.depart_on))
+        if request.return_on is None or not flies_home(request):
+            return FlightOffers(whole=out)
+        back = tuple(self._day(request, away, home, request.return_on))
+        return FlightOffers(outward=out, homeward=back)
+
+    def _day(self, request: TripRequest, start: Place, end: Place, day: date) -> Iterator[Flight]:
+        euro = about_a_euro(request.currency, self._rates)
+        for number, service in enumerate(_TIMETABLE, 1):
+            airline = service.airline
+            origin, destination = _base(start, airline), _base(end, airline)
+            if origin is None or destination is None or origin == destination:
+                continue
+            if airline.low_cost and request.cabin != "economy":
+                continue
+            km = distance_km(
+                (origin.latitude, origin.longitude), (destination.latitude, destination.longitude)
+            )
+            leg = _leg(service, number, origin, destination, km, day, request.cabin)
+            seat = Money.of(
+                round(Decimal(_fare_in_euros(airline, leg, km)) * euro), request.currency
+            )
+            yield Flight(
+                id=leg.id,
+                outbound=leg,
+                charges=(Money.of(seat.amount * request.party_size, seat.currency),),
+                fare="Basic" if airline.low_cost else "Standard",
+                checked_bags=0 if airline.low_cost else 1,
+                refundable=request.cabin in ("business", "first"),
+            )
+
+
+def _base(place: Place, airline: Airline) -> Airport | None:
+    """A city's main airport, or its second one for the cheapest airline."""
+    known = [found for code in place.airports if (found := airport(code))]
+    return known[:2][-1 if airline is _THRIFT else 0] if known else None
+
+
+def _leg(
+    service: Service,
+    number: int,
+    origin: Airport,
+    destination: Airport,
+    km: float,
+    day: date,
+    cabin: Cabin,
+) -> Leg:
+    airline, route = service.airline, (origin.code, destination.code, number)
+    stops = min(2, max(int(km // airline.range_km), service.via_hub and km > _SHORTEST_VIA_HUB_KM))
+    minutes = 40 + km / 13.5 * between(0.96, 1.06, route) + stops * between(95, 220, route, "hub")
+    leaves = datetime.combine(day, time(service.hour, 5 * int(between(0, 12, route))), origin.zone)
+    lands = leaves.astimezone(UTC) + timedelta(minutes=5 * round(minutes / 5))
+    flight_number = 100 * number + int(between(0, 97, route, "number"))
+    return Leg(
+        id=f"demo:{origin.code}-{destination.code}:{day}:{number}:{cabin}",
+        origin=origin.code,
+        destination=destination.code,
+        departs_at=leaves,
+        arrives_at=lands.astimezone(destination.zone),
+        stops=stops,
+        carrier=airline.name,
+        cabin=cabin,
+        flight_numbers=tuple(f"{airline.code}{flight_number + n}" for n in range(stops + 1)),
+    )
+
+
+def _fare_in_euros(airline: Airline, leg: Leg, km: float) -> float:
+    """A fixed part, and one that grows a little slower than the distance."""
+    fare: float = (45 + 0.3 * km**0.8) * airline.fare_factor * _CABIN_FACTORS[leg.cabin]
+    demand = between(0.85, 1.2, leg.id) * (1.1 if leg.departs_at.weekday() in _BUSY_WEEKDAYS else 1)
+    return fare * demand * (0.85 if leg.stops else 1)

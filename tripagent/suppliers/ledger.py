@@ -1,0 +1,170 @@
+"""What the built-in suppliers have sold.
+
+- A booking's key is its primary key, so an order that is sent twice books once.
+- Stock is counted up and checked in the booking's own transaction, so a booking takes all
+  that it needs or nothing, and processes that race cannot oversell.
+- Only what is sold is counted here. How much there is to sell is the supplier's to say.
+- Nothing here is personal, since it outlives the erasure of a trip: even keys are only hashed.
+"""
+
+from base64 import b32encode
+from collections.abc import Collection, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, MetaData, Table, bindparam, func, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlmodel import Field, SQLModel
+
+from statemachine import Database, NeedsOperator
+from tripagent.money import Money
+from tripagent.purchases import OfferRefused, Purchase
+
+ANY_DAY = 0
+_ITEMS_PER_QUERY = 5000
+
+
+class LedgerRow(SQLModel):
+    metadata = MetaData()
+
+
+class BookingRow(LedgerRow, table=True):
+    __tablename__ = "ledger_bookings"
+
+    id: str = Field(primary_key=True)
+    reference: str
+    charges: str
+    holds: str
+    released: bool
+
+
+class StockRow(LedgerRow, table=True):
+    __tablename__ = "ledger_stock"
+
+    item: str = Field(primary_key=True)
+    day: int = Field(primary_key=True)
+    sold: int
+
+
+_bookings = LedgerRow.metadata.tables["ledger_bookings"]
+_stock = LedgerRow.metadata.tables["ledger_stock"]
+
+
+class Hold(NamedTuple):
+    """Seats on one flight, or rooms for one night."""
+
+    item: str
+    day: int
+    """The night's ordinal, or `ANY_DAY` for seats."""
+    units: int
+    capacity: int | None
+
+
+_CHARGES = TypeAdapter(tuple[Money, ...])
+_HOLDS = TypeAdapter(list[Hold])
+_BOOKING = select(_bookings).where(_bookings.c.id == bindparam("id"))
+_MOST_SOLD = (
+    select(_stock.c.item, func.max(_stock.c.sold))
+    .where(_stock.c.item.in_(bindparam("items", expanding=True)))
+    .where(_stock.c.day.between(bindparam("first"), bindparam("last")))
+    .group_by(_stock.c.item)
+)
+
+
+class Ledger:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def book(
+        self, key: str, charges: tuple[Money, ...], holds: Sequence[Hold], prefix: str = ""
+    ) -> Purchase:
+        """The booking under this key, made now if there is none. Raises `OfferRefused`."""
+        digest = sha256(key.encode()).digest()
+        reference = prefix + b32encode(digest)[:10].decode()
+        purchase = Purchase(reference=reference, supplier_id=digest.hex(), charges=charges)
+        # One order for everybody, so that two bookings cannot each wait for the other's row.
+        ordered = sorted(holds, key=lambda hold: (hold.item, hold.day))
+        return await self._database.write(lambda connection: _book(connection, purchase, ordered))
+
+    async def find(self, key: str) -> Purchase | None:
+        """The booking under this key, unless it has been released."""
+        booking_id = sha256(key.encode()).hexdigest()
+        return await self._database.read(lambda connection: _confirmed(connection, booking_id))
+
+    async def release(self, purchase: Purchase) -> None:
+        """Gives the stock back, once."""
+        await self._database.write(lambda connection: _release(connection, purchase))
+
+    async def sold(self, items: Collection[str], days: range = range(1)) -> dict[str, int]:
+        """The most units sold on any of these days, for the items of which some are sold."""
+        names = list(items)
+
+        def query(connection: Connection) -> dict[str, int]:
+            counts: dict[str, int] = {}
+            for start in range(0, len(names), _ITEMS_PER_QUERY):
+                some = names[start : start + _ITEMS_PER_QUERY]
+                values = {"items": some, "first": days[0], "last": days[-1]}
+                counts.update((item, n) for item, n in connection.execute(_MOST_SOLD, values))
+            return counts
+
+        return await self._database.read(query) if names else {}
+
+
+def _book(connection: Connection, purchase: Purchase, holds: list[Hold]) -> Purchase:
+    entry = _insert(connection, _bookings).values(
+        id=purchase.supplier_id,
+        reference=purchase.reference,
+        charges=_CHARGES.dump_json(purchase.charges).decode(),
+        holds=_HOLDS.dump_json(holds).decode(),
+        released=False,
+    )
+    if not connection.scalar(entry.on_conflict_do_nothing().returning(_bookings.c.id)):
+        if earlier := _confirmed(connection, purchase.supplier_id):
+            return earlier
+        raise OfferRefused("this order was booked and then released")
+    for hold in holds:
+        taking = (
+            _insert(connection, _stock)
+            .values(item=hold.item, day=hold.day, sold=hold.units)
+            .on_conflict_do_update(
+                index_elements=["item", "day"], set_={"sold": _stock.c.sold + hold.units}
+            )
+        )
+        # The row stays locked until the commit, and raising undoes the whole booking.
+        sold = connection.execute(taking.returning(_stock.c.sold)).scalar_one()
+        if hold.capacity is not None and sold > hold.capacity:
+            raise OfferRefused("it is sold out")
+    return purchase
+
+
+def _confirmed(connection: Connection, booking_id: str) -> Purchase | None:
+    row = connection.execute(_BOOKING, {"id": booking_id}).first()
+    if row is None or row.released:
+        return None
+    charges = _CHARGES.validate_json(row.charges)
+    return Purchase(reference=row.reference, supplier_id=row.id, charges=charges)
+
+
+def _release(connection: Connection, purchase: Purchase) -> None:
+    holds = connection.scalar(
+        update(_bookings)
+        .where(_bookings.c.id == purchase.supplier_id, ~_bookings.c.released)
+        .values(released=True)
+        .returning(_bookings.c.holds)
+    )
+    if holds is None:
+        if connection.execute(_BOOKING, {"id": purchase.supplier_id}).first() is None:
+            raise NeedsOperator(f"the ledger has no booking {purchase.reference} to release")
+        return
+    for hold in _HOLDS.validate_json(holds):
+        connection.execute(
+            update(_stock)
+            .where(_stock.c.item == hold.item, _stock.c.day == hold.day)
+            .values(sold=_stock.c.sold - hold.units)
+        )
+
+
+def _insert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    on_postgresql = connection.dialect.name == "postgresql"
+    return postgresql.insert(table) if on_postgresql else sqlite.insert(table)
