@@ -1,15 +1,24 @@
 """The diagrams on offer, by file name."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from types import MappingProxyType
 
+from diagrams.bpmn_svg import to_svg
+from diagrams.bpmn_xml import to_bpmn
 from diagrams.dot import render_dot, to_dot
+from diagrams.elements import Scope
+from diagrams.geometry import Drawing
+from diagrams.layout import lay_out
+from diagrams.mapping import to_elements
 from diagrams.mermaid import to_mermaid
 from diagrams.statechart import statechart
 from statemachine import ProcessDescription, Progress
 
 MEDIA_TYPES: Mapping[str, str] = MappingProxyType(
     {
+        "process.bpmn": "application/xml",
+        "process.svg": "image/svg+xml",
         "states.dot": "text/vnd.graphviz",
         "states.svg": "image/svg+xml",
         "states.mmd": "text/plain",
@@ -31,6 +40,10 @@ def draw(
     ignored in both, since stored instances can be older than the declaration.
     """
     match name:
+        case "process.bpmn":
+            return to_bpmn(process.name, *_laid_out(process), progress)
+        case "process.svg":
+            return to_svg(process.name, *_laid_out(process), progress, counts or {})
         case "states.dot":
             return to_dot(statechart(process, progress))
         case "states.svg":
@@ -38,3 +51,9 @@ def draw(
         case "states.mmd":
             return to_mermaid(statechart(process, progress))
     raise ValueError(f"There is no diagram {name!r}; choose one of {', '.join(MEDIA_TYPES)}.")
+
+
+@lru_cache(maxsize=16)
+def _laid_out(process: ProcessDescription) -> tuple[Scope, Drawing]:
+    scope = to_elements(process)
+    return scope, lay_out(scope)

@@ -1,10 +1,13 @@
-"""What an instance's progress says of each state and step, and the colours that show it."""
+"""What an instance's progress says of each part of a diagram, and the colours that show it."""
 
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
-from statemachine import ProcessDescription, Progress
+from statemachine import MoveDescription, Progress
 
 Mark = Literal["visited", "current", "stuck"]
+Cue = Callable[[Progress], Mark | None]
+"""Says how to mark one element, so that a layout can be kept and marked for many instances."""
 
 
 class Colours(NamedTuple):
@@ -20,21 +23,67 @@ COLOURS: dict[Mark | None, Colours] = {
 }
 
 
-def state_mark(process: ProcessDescription, progress: Progress | None, state: str) -> Mark | None:
-    if progress is None:
-        return None
-    if state == progress.state:
-        return "stuck" if progress.has_incident else "current"
-    entered = {process.start.target, *(move.target for _, move in progress.moves)}
-    return "visited" if state in entered else None
+def mark_of(cue: Cue, progress: Progress | None) -> Mark | None:
+    return cue(progress) if progress else None
 
 
-def step_mark(progress: Progress | None, state: str, step: str) -> Mark | None:
+def always(progress: Progress) -> Mark | None:
+    return "visited"
+
+
+def never(progress: Progress) -> Mark | None:
+    return None
+
+
+def entered(state: str) -> Cue:
+    return _visited_if(
+        lambda progress: (
+            state == progress.state
+            or any(state in (source, move.target) for source, move in progress.moves)
+        )
+    )
+
+
+def moved(state: str, moves: Iterable[MoveDescription]) -> Cue:
+    any_of = {(state, move) for move in moves}
+    return _visited_if(lambda progress: not any_of.isdisjoint(progress.moves))
+
+
+def finished(state: str, *steps: str) -> Cue:
+    all_of = {(state, step) for step in steps}
+    return _visited_if(lambda progress: all_of <= progress.finished)
+
+
+def failed(state: str, step: str) -> Cue:
+    return _visited_if(lambda progress: (state, step) in progress.failed)
+
+
+def at_state(state: str) -> Cue:
+    def cue(progress: Progress) -> Mark | None:
+        if state == progress.state:
+            return "stuck" if progress.has_incident else "current"
+        return entered(state)(progress)
+
+    return cue
+
+
+def at_step(state: str, step: str) -> Cue:
     """What a step, undo step or notice does now outranks what it did on an earlier visit."""
-    if progress is None:
-        return None
-    if (state, step) in progress.stuck:
-        return "stuck"
-    if (state, step) in progress.running:
-        return "current"
-    return "visited" if (state, step) in progress.finished | progress.failed else None
+
+    def cue(progress: Progress) -> Mark | None:
+        if (state, step) in progress.stuck:
+            return "stuck"
+        if (state, step) in progress.running:
+            return "current"
+        return finished(state, step)(progress) or failed(state, step)(progress)
+
+    return cue
+
+
+def only_after(way_in: Cue, cue: Cue) -> Cue:
+    """For something drawn several times: marks only the copy that the instance came to."""
+    return lambda progress: way_in(progress) and cue(progress)
+
+
+def _visited_if(holds: Callable[[Progress], bool]) -> Cue:
+    return lambda progress: "visited" if holds(progress) else None

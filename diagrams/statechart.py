@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from diagrams.marks import Mark, state_mark, step_mark
+from diagrams.marks import Mark, at_state, at_step, mark_of
 from diagrams.names import printable
 from statemachine import (
     ProcessDescription,
@@ -62,7 +62,7 @@ def statechart(process: ProcessDescription, progress: Progress | None) -> Statec
             printable(state.name),
             state.kind,
             tuple(_lines(state, progress)),
-            state_mark(process, progress, state.name),
+            mark_of(at_state(state.name), progress),
         )
         for state in process.states
     )
@@ -86,7 +86,7 @@ def _id(name: str, index: int) -> str:
 
 def _lines(state: StateDescription, progress: Progress | None) -> Iterator[Line]:
     def line(prefix: str, name: str, suffix: str = "") -> Line:
-        mark = step_mark(progress, state.name, name)
+        mark = mark_of(at_step(state.name, name), progress)
         return Line(printable(f"{_SIGNS[mark]}{prefix}{name}{suffix}"), mark)
 
     for notice in state.notices:
