@@ -80,10 +80,10 @@ class SmtpServer:
         self._loop = asyncio.new_event_loop()
         tls = self.tls if self.scheme == "smtps" else None
         listening = self._loop.create_server(self._session, "127.0.0.1", 0, ssl=tls)
-        self._listener = self._loop.run_until_complete(listening)
-        self.port = self._listener.sockets[0].getsockname()[1]
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
+        self._listener = asyncio.run_coroutine_threadsafe(listening, self._loop).result()
+        self.port = self._listener.sockets[0].getsockname()[1]
         return self
 
     def __exit__(self, *_):

@@ -51,7 +51,7 @@ def _legs(
         # A stored time keeps its offset but not its zone's name. UTC is exact in every calendar.
         event.add("dtstart", leg.departs_at.astimezone(UTC))
         event.add("dtend", leg.arrives_at.astimezone(UTC))
-        event.add("location", shown.origin)
+        event.add("location", shown.origin_name)
         yield event
 
 

@@ -92,7 +92,7 @@ class TemplateMailWriter:
     def delayed(self, head: Letterhead, *, booking: bool, held: Accommodation | None) -> Mail:
         language = head.request.language
         letter = _letter(head, "booking_delayed" if booking else "search_delayed")
-        notice = say(language, "held", **_about_stay(held, language)) if held else None
+        notice = _still_held(held, language) if held else None
         return self._mail(head, replace(letter, notice=notice, repeats_request=not booking))
 
     def approval_needed(self, head: Letterhead, selection: TripSelection) -> Mail:
@@ -168,6 +168,6 @@ def _travellers(selection: TripSelection, language: Language) -> Fact:
     return Fact(say(language, "travellers"), ", ".join(present_travellers(selection.travellers)))
 
 
-def _about_stay(stay: Accommodation, language: Language) -> dict[str, str]:
+def _still_held(stay: Accommodation, language: Language) -> str:
     view = present_stay(stay, language)
-    return {"name": view.name, "dates": view.dates, "cancellation": view.cancellation}
+    return say(language, "held", name=view.name, dates=view.dates, cancellation=view.cancellation)

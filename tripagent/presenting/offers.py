@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from tripagent.offers import Accommodation, Flight, Leg
 from tripagent.phrases import Language
+from tripagent.places import airport
 from tripagent.presenting.formats import (
     clock,
     counted,
@@ -26,6 +27,9 @@ class LegView:
     day: str
     origin: str
     destination: str
+    origin_name: str
+    destination_name: str
+    """The airport's full name, or its code if that is not known."""
     departs: str
     arrives: str
     """Like `departs`, local to the airport."""
@@ -52,6 +56,7 @@ class FlightView:
 class StayView:
     heading: str
     name: str
+    stars: str
     about: str
     """Stars and neighbourhood; empty if neither is known."""
     dates: str
@@ -59,6 +64,8 @@ class StayView:
     """Nights and rooms."""
     room: str
     """The kind of room and the board; empty if neither is known."""
+    taxes: str
+    """Empty unless they are unknown."""
     cancellation: str
     free_cancellation: bool
 
@@ -85,6 +92,8 @@ def _leg(leg: Leg, direction: str, language: Language) -> LegView:
         day=short_day(leg.departs_at.date(), language),
         origin=one_line(leg.origin),
         destination=one_line(leg.destination),
+        origin_name=_airport_name(leg.origin),
+        destination_name=_airport_name(leg.destination),
         departs=clock(leg.departs_at),
         arrives=clock(leg.arrives_at),
         day_shift=sign + counted(abs(days), "day", language) if days else "",
@@ -92,6 +101,11 @@ def _leg(leg: Leg, direction: str, language: Language) -> LegView:
         stops=_stops(leg.stops, language),
         carrier=one_line(f"{leg.carrier} {', '.join(leg.flight_numbers)}"),
     )
+
+
+def _airport_name(code: str) -> str:
+    known = airport(code)
+    return known.name if known else one_line(code)
 
 
 def _stops(stops: int, language: Language) -> str:
@@ -109,26 +123,27 @@ def _fare_terms(flight: Flight, language: Language) -> Iterator[str]:
         yield say(language, "refund_penalty", penalty=money(flight.refund_penalty, language))
     elif flight.refundable is not None:
         yield say(language, "refundable" if flight.refundable else "not_refundable")
-    if flight.needs_passports:
-        yield say(language, "needs_passports")
 
 
 def present_stay(stay: Accommodation, language: Language) -> StayView:
+    stars = _stars(stay.stars, language)
     return StayView(
         heading=say(language, "stay"),
         name=one_line(stay.name),
-        about=joined(_stars(stay.stars, language), stay.neighborhood),
+        stars=stars,
+        about=joined(stars, stay.neighborhood),
         dates=f"{short_day(stay.check_in, language)} – {short_day(stay.check_out, language)}",
         size=joined(counted(stay.nights, "night", language), counted(stay.rooms, "room", language)),
         room=joined(stay.room, stay.board),
+        taxes="" if stay.taxes_known else say(language, "taxes_unknown"),
         cancellation=_cancellation(stay, language),
         free_cancellation=stay.free_cancellation,
     )
 
 
-def _stars(stars: float | None, language: Language) -> str | None:
+def _stars(stars: float | None, language: Language) -> str:
     if not stars:
-        return None
+        return ""
     phrase = "star_one" if stars == 1 else "star_other"
     return say(language, phrase, count=number(Decimal(str(stars)), language))
 

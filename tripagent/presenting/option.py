@@ -25,7 +25,7 @@ class OptionView:
     stay: StayView | None
     stay_price: str
     price_notes: tuple[str, ...]
-    """What is due at the property, unknown taxes, the currencies charged and their rates."""
+    """What is due at the property, and the currencies charged and their rates."""
     warnings: tuple[str, ...]
 
 
@@ -66,16 +66,12 @@ def price_notes(option: TripOption, language: Language, *, charges: bool = True)
 
 def _at_the_property(option: TripOption, language: Language) -> Iterator[str]:
     stay, due = option.accommodation, option.due_at_property
-    if stay is None:
-        return
-    if due and due.amount:
+    if stay and due and due.amount:
         amount = money(due, language)
         if any(part.currency != due.currency for part in stay.due_at_property):
             local = _sum(stay.due_at_property, language)
             amount = say(language, "about", amount=local, converted=amount)
         yield say(language, "due_at_property", amount=amount)
-    if not stay.taxes_known:
-        yield say(language, "taxes_unknown")
 
 
 def _foreign_charges(option: TripOption, language: Language) -> Iterator[str]:

@@ -1,0 +1,121 @@
+from datetime import datetime
+
+import pytest
+
+from tests.tripagent.presenting.samples import (
+    PASSPORT_NUMBER,
+    a_confirmation,
+    a_converted_option,
+    a_flight,
+    a_leg,
+    a_request,
+    a_selection,
+    a_stay,
+    an_option,
+    euros,
+)
+from tripagent.money import Money
+from tripagent.presenting import moment, present_booking, present_option, present_stay
+
+
+def shown(option, language="en"):
+    return present_option(option, a_request(), language)
+
+
+def test_s4_the_price_says_whom_it_covers():
+    assert shown(an_option()).covers == "Total for 3 travellers"
+    alone = a_request(adults=1, children=0, child_ages=())
+    assert present_option(an_option(), alone, "es").covers == "Total para 1 viajero"
+
+
+@pytest.mark.parametrize(
+    ("departs", "arrives", "expected"),
+    [
+        ("07T09:05+09:00", "07T09:50+09:00", ("09:05", "09:50", "", "45 min")),
+        ("07T22:00-04:00", "08T11:15+02:00", ("22:00", "11:15", "+1 day", "7 h 15 min")),
+        ("07T22:30-07:00", "09T06:30+10:00", ("22:30", "06:30", "+2 days", "15 h")),
+        ("08T00:30+09:00", "07T18:30-07:00", ("00:30", "18:30", "−1 day", "10 h")),
+    ],
+)
+def test_a_leg_has_local_times_and_its_true_duration(departs, arrives, expected):
+    leg = a_leg(departs_at=f"2027-05-{departs}", arrives_at=f"2027-05-{arrives}")
+    (view,) = shown(an_option(flight=a_flight(outbound=leg, inbound=None))).flight.legs
+    duration = view.duration.replace("\xa0", " ")
+    assert (view.departs, view.arrives, view.day_shift, duration) == expected
+    assert view.direction == "One way"
+
+
+@pytest.mark.parametrize(
+    ("known", "terms"),
+    [
+        ({}, ()),
+        ({"checked_bags": 0, "refundable": False}, ("No checked bag included", "Not refundable")),
+        ({"checked_bags": 2}, ("2 checked bags per traveller",)),
+        ({"refundable": True, "refund_penalty": euros(0)}, ("Refundable",)),
+        ({"refundable": True, "refund_penalty": euros(50)}, ("Refundable for a fee of €50.00",)),
+    ],
+)
+def test_only_known_terms_are_stated(known, terms):
+    assert shown(an_option(flight=a_flight(**known))).flight.terms == ("Economy", *terms)
+
+
+def test_a_stay_in_spanish():
+    stay = shown(a_converted_option(), "es").stay
+    assert stay.about == "2,5 estrellas · Ueno"
+    assert stay.size == "7 noches · 2 habitaciones"
+    assert stay.cancellation == (
+        "Cancelación gratuita hasta el miércoles, 5 de mayo de 2027, 23:59 UTC+09:00"
+    )
+
+
+def test_a_room_that_costs_to_cancel_says_so():
+    stay = present_stay(a_stay(free_cancellation=False), "en")
+    assert stay.cancellation == "Cannot be cancelled for free"
+
+
+def test_s5_what_is_due_at_the_desk_and_unknown_taxes_are_shown():
+    stay = a_stay(due_at_property=(euros(60),), taxes_known=False)
+    view = shown(an_option(accommodation=stay, due_at_property=euros(60)))
+    assert view.price_notes == ("The total includes €60.00 due at the property.",)
+    assert view.stay.taxes == "Taxes unknown"
+
+
+def test_an_airport_is_named_if_it_is_known():
+    leg = shown(an_option(flight=a_flight(outbound=a_leg(origin="Z9Z")))).flight.legs[0]
+    assert (leg.origin_name, leg.destination_name) == ("Z9Z", "Narita International Airport")
+
+
+def test_s6_converted_amounts_keep_their_currency_and_name_the_rate():
+    flight = a_flight(charges=(euros(300), Money.of(34000, "JPY")))
+    assert shown(a_converted_option(flight=flight)).price_notes == (
+        "The total includes JP¥4,200 (about €25.72) due at the property.",
+        "Flights are charged as €300.00 + JP¥34,000.",
+        "The stay is charged as JP¥70,000.",
+        "Converted at 1 JPY = 0.00612346 EUR, the rate of Wednesday, 23 December 2026.",
+    )
+
+
+def test_a_plain_price_needs_no_note():
+    assert shown(an_option()).price_notes == ()
+
+
+@pytest.mark.parametrize(("offset", "zone"), [("+00:00", "UTC"), ("-03:30", "UTC-03:30")])
+def test_a_deadline_names_its_zone(offset, zone):
+    at = datetime.fromisoformat(f"2027-01-08T08:05{offset}")
+    assert moment(at, "en") == f"Friday, 8 January 2027, 08:05 {zone}"
+
+
+def test_a_booking_shows_names_and_references_only():
+    view = present_booking(a_selection(), a_confirmation(), a_request(), "en")
+    assert view.travellers == ("Rita Sá", "Ana Sá", "Eva Sá")
+    assert [fact.value for fact in view.references] == ["QX7P2M", "H-482913"]
+    assert view.option.flight_price == "€720.00"
+    assert PASSPORT_NUMBER not in repr(view)
+
+
+def test_a_booking_at_a_lower_price_shows_no_stale_parts():
+    selection, confirmation = a_selection(a_converted_option()), a_confirmation(total=euros(900))
+    option = present_booking(selection, confirmation, a_request(), "en").option
+    assert (option.total, option.flight_price, option.stay_price) == ("€900.00", "", "")
+    assert "offered at €964.36" in option.price_notes[0]
+    assert "70,000" not in " ".join(option.price_notes)
