@@ -1,10 +1,14 @@
 """The generated tables in `data/`, indexed by name and by code. Loaded on first use."""
 
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from tripagent.places.geography import Position
 from tripagent.places.spelling import name_key
@@ -82,14 +86,31 @@ class Gazetteer:
     def cities(self, key: str) -> tuple[City, ...]:
         """Every city that goes by this name."""
         known, others = self.names.get(key, ()), self.other_names.get(key, ())
-        if known and others and known[0].size < 2 and others[0].size == 3:
-            return others + known
         return known + others
 
     def likeliest(self, key: str, cities: Sequence[City]) -> tuple[City, ...]:
         """The one city meant among these namesakes, or all that a traveller must choose from."""
         listed = [self.served[code] for code in self.namesakes.get(key, ())]
         return tuple(city for city in listed if city in cities) or tuple(cities[:1])
+
+    def misspelt(self, key: str) -> str | None:
+        """The name of a well-known city that is one slip of the hand away (two, if long)."""
+        if len(key) < 5:
+            return None
+        slips = 1 if len(key) < 9 else 2
+        names = self._well_known.get(key[0], ())
+        found = process.extract(key, names, scorer=OSA.distance, score_cutoff=slips, limit=2)
+        meant = {self.names[name][0] for name, distance, _ in found if distance == found[0][1]}
+        return found[0][0] if len(meant) == 1 else None
+
+    @cached_property
+    def _well_known(self) -> dict[str, list[str]]:
+        """By first letter, which is seldom the one mistyped."""
+        names = defaultdict(list)
+        for name, cities in self.names.items():
+            if cities[0].size == 3:
+                names[name[0]].append(name)
+        return dict(names)
 
 
 def _rows(table: str) -> Iterator[list[str]]:
@@ -100,3 +121,9 @@ def _rows(table: str) -> Iterator[list[str]]:
 @cache
 def gazetteer() -> Gazetteer:
     return Gazetteer()
+
+
+@cache
+def ordinary_words(language: str) -> frozenset[str]:
+    """Names that are everyday words too ("nice"), and words that look like slips ("parts")."""
+    return frozenset(word for (word,) in _rows(f"ordinary-{language}.tsv"))

@@ -22,14 +22,15 @@ def find_places(text: str) -> tuple[Place, ...]:
     if key.count(" ") >= LONGEST_NAME:
         return ()
     coded = place_for_code(key)
-    if coded and text.isupper():  # GOA is Genoa's airport, and Goa is in India
-        return (coded,)
-    if coded and key not in gazetteer().names:
+    # GOA is Genoa's airport, and Goa is in India.
+    if coded and (text.isupper() or key not in gazetteer().names):
         return (coded,)
     return _named(key) or _with_code(key) or _qualified(key.split())
 
 
 def place_for_code(code: str) -> Place | None:
+    if len(code) != 3:
+        return None
     code = code.upper()
     if city := gazetteer().metros.get(code):
         return city.place
@@ -85,7 +86,7 @@ def _named(key: str) -> tuple[Place, ...]:
 
 
 def _with_code(key: str) -> tuple[Place, ...]:
-    """ "London (LHR)" or "LHR London", where the two agree."""
+    """Reads "London (LHR)" or "LHR London", where the two agree."""
     words = key.split()
     for code, name in (words[-1:], words[:-1]), (words[:1], words[1:]):
         if place := place_for_code("".join(code)):
@@ -97,7 +98,7 @@ def _with_code(key: str) -> tuple[Place, ...]:
 
 
 def _qualified(words: list[str]) -> tuple[Place, ...]:
-    """ "Portland, Maine" or "Portland, ME, USA"."""
+    """Reads "Portland, Maine" or "Portland, ME, USA"."""
     known = gazetteer()
     for cut in range(len(words) - 1, 0, -1):
         key = " ".join(words[:cut])
