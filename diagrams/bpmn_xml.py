@@ -114,7 +114,7 @@ def _write_shape(plane: Element, node: Node, drawing: Drawing, progress: Progres
             "isExpanded": "true" if node.body else None,
             "isMarkerVisible": "true" if node.tag == "exclusiveGateway" else None,
             "color:border-color": mark and COLOURS[mark].stroke,
-            "color:background-color": mark and not node.body and COLOURS[mark].fill or None,
+            "color:background-color": COLOURS[mark].fill if mark and not node.body else None,
         },
     )
     _write_bounds(shape, drawing.shapes[node.id])

@@ -63,7 +63,9 @@ def _arrow_attributes(arrow: Arrow) -> dict[str, str]:
     attributes = {
         "label": f"<{'<br/>'.join(f' {_text(line)} ' for line in arrow.lines)}>",
         "color": _FAINT,
+        "penwidth": "1.6" if arrow.trigger == "deadline" else "1",
         "style": _LINE_STYLES[arrow.trigger],
+        "weight": "8" if arrow.is_first else "1",
     }
     if arrow.taken:
         stroke = COLOURS["visited"].stroke

@@ -18,6 +18,8 @@ _TEXT_PADDING = 8
 _BODY_PADDING = 20
 _BOUNDARY_INSET = GRID
 _BOUNDARY_PITCH = snap_up(LABEL_WIDTH + GRID)
+_LABEL_SLACK = 4
+"""bpmn-js wraps a label again, and counts the space after each line's last word."""
 LABEL_GAP = 5
 
 
@@ -28,7 +30,8 @@ def activity_text(node: Node, width: int) -> Text:
 def label_box(name: str) -> Box:
     """The size of a label, with its top left corner at (0, 0)."""
     text = wrap(name)
-    return Box(0, 0, text.width + text.width % 2, text.height)
+    width = text.width + _LABEL_SLACK if name else 0
+    return Box(0, 0, width + width % 2, text.height)
 
 
 def event_or_gateway(node: Node, sides: Collection[Side]) -> Drawing:

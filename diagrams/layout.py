@@ -144,6 +144,8 @@ class _Placement:
             return
         lead = Box.spanning((x, end[1]), end)
         least = shape.bottom + _SHORTEST_FLOW - end[1]
+        if flow.source.host:  # Below the labels of all the host's events, so that ends line up.
+            least = max(least, self._figures[flow.source.host].extent().bottom + GRID - end[1])
         y = snap_up(max(least, self._depth_below(block, [lead, *onward.footprint()])))
         block.add(onward, dy=y)
         corner = [(x, y)] if side is Side.BRANCH else []

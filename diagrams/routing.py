@@ -15,7 +15,9 @@ from diagrams.geometry import GRID, Box, Drawing, Point
 APPROACH = 3 * GRID
 """A jump runs straight for this far before the centre of its target."""
 _CLEARANCE = 12
-_BEND, _CROSSING, _FORBIDDEN = 6 * GRID, 60 * GRID, 10_000 * GRID
+_BEND, _CROSSING, _FORBIDDEN = 6 * GRID, 30 * GRID, 10_000 * GRID
+_HASTE = 1.5
+"""Overrates the distance left. Routes may be a little longer, and are found much sooner."""
 _BORDER = 3 * GRID
 _HEADINGS = ((GRID, 0), (0, GRID), (-GRID, 0), (0, -GRID))
 _ACROSS, _UPRIGHT = 1, 2
@@ -43,10 +45,13 @@ class _Router:
         self._wires: defaultdict[Point, int] = defaultdict(int)
         for path in drawing.paths.values():
             self._lay(path)
+        self._doorsteps: dict[Flow, Point] = {}
+        """The point beyond each waiting stub, kept free so that no other flow walls it in."""
         self._ways_home: dict[Node, dict[Point, list[Point]]] = {}
         """For each target: the points where a jump may end, each with the rest of its path."""
         for flow in jumps:
             self._wires[drawing.paths[flow.id][-1]] = _ACROSS | _UPRIGHT
+            self._doorsteps[flow] = _one_step_on(drawing.paths[flow.id])
             self._ways_home[flow.target] = dict(self._approaches(flow.target))
         for ways in self._ways_home.values():
             for start, (port,) in ways.items():
@@ -60,8 +65,8 @@ class _Router:
 
     def complete(self, flow: Flow) -> int:
         stub, ways_home = self._drawing.paths[flow.id], self._ways_home[flow.target]
-        (x0, y0), (x1, y1) = stub[-2:]
-        heading = _HEADINGS.index((_sign(x1 - x0) * GRID, _sign(y1 - y0) * GRID))
+        (x0, y0), (x1, y1) = stub[-1], self._doorsteps.pop(flow)
+        heading = _HEADINGS.index((x1 - x0, y1 - y0))
         points, price = self._search((stub[-1], heading), ways_home)
         rest = ways_home[points[-1]]
         for index, point in enumerate(points[1:-1], 1):
@@ -83,6 +88,7 @@ class _Router:
     def _search(self, start: Position, goals: dict[Point, list[Point]]) -> tuple[list[Point], int]:
         aim = Box.around(Box.spanning(goal, goal) for goal in goals)
         field = self._drawing.extent().grown(_BORDER)
+        closed = self._solid.union(self._doorsteps.values())
         prices = {start: 0}
         came_from: dict[Position, Position] = {}
         queue = [(0, 0, start)]
@@ -92,18 +98,18 @@ class _Router:
                 return _trace(position, came_from), -gain
             if -gain > prices[position]:
                 continue
-            for onward, toll in self._moves(position, goals):
+            for onward, toll in self._moves(position, goals, closed):
                 (x, y), price = onward[0], toll - gain
                 is_inside = field.left <= x <= field.right and field.top <= y <= field.bottom
                 if is_inside and price < prices.get(onward, price + 1):
                     prices[onward], came_from[onward] = price, position
                     dx = max(aim.left - x, 0, x - aim.right)
                     dy = max(aim.top - y, 0, y - aim.bottom)
-                    estimate = dx + dy + (_BEND if dx and dy else 0)
+                    estimate = round(_HASTE * (dx + dy)) + (_BEND if dx and dy else 0)
                     heappush(queue, (price + estimate, -price, onward))
 
     def _moves(
-        self, position: Position, goals: dict[Point, list[Point]]
+        self, position: Position, goals: dict[Point, list[Point]], closed: set[Point]
     ) -> Iterator[tuple[Position, int]]:
         (x, y), heading = position
         for turn in (heading, (heading + 1) % 4, (heading - 1) % 4):
@@ -113,11 +119,16 @@ class _Router:
                 next_x, next_y = goals[point][0]
                 goes_straight_on = (_sign(next_x - x), _sign(next_y - y)) == (_sign(dx), _sign(dy))
                 toll += 0 if goes_straight_on else _BEND
-            elif point in self._solid:
+            elif point in closed:
                 toll += _FORBIDDEN
             elif wires := self._wires.get(point):
                 toll += _FORBIDDEN if wires & (_ACROSS if dx else _UPRIGHT) else _CROSSING
             yield (point, turn), toll
+
+
+def _one_step_on(path: Sequence[Point]) -> Point:
+    (x0, y0), (x1, y1) = path[-2:]
+    return x1 + _sign(x1 - x0) * GRID, y1 + _sign(y1 - y0) * GRID
 
 
 def _trace(position: Position, came_from: dict[Position, Position]) -> list[Point]:

@@ -45,6 +45,8 @@ class Arrow:
     trigger: Trigger
     lines: tuple[str, ...]
     taken: bool
+    is_first: bool = True
+    """Of its state's arrows, which makes it the happy path."""
 
 
 @dataclass(frozen=True)
@@ -67,14 +69,15 @@ def statechart(process: ProcessDescription, progress: Progress | None) -> Statec
         for state in process.states
     )
     start = process.start
-    opening = tuple(map(printable, (start.signal, f"/ {start.step}", start.event)))
+    opening = tuple(map(printable, (start.signal, f"/ {start.step}", f"→ {start.event}")))
     arrows = [Arrow(None, ids[start.target], "signal", opening, taken=progress is not None)]
     for state in process.states:
-        for move in state.moves:
+        for index, move in enumerate(state.moves):
             guards = [f"[{', '.join(move.guards)}]"] if move.guards else []
             lines = tuple(map(printable, (move.event, *guards)))
             taken = progress is not None and (state.name, move) in progress.moves
-            arrows.append(Arrow(ids[state.name], ids[move.target], move.trigger, lines, taken))
+            ends = ids[state.name], ids[move.target]
+            arrows.append(Arrow(*ends, move.trigger, lines, taken, is_first=index == 0))
     return Statechart(printable(process.name), boxes, tuple(arrows))
 
 
@@ -90,14 +93,14 @@ def _lines(state: StateDescription, progress: Progress | None) -> Iterator[Line]
         return Line(printable(f"{_SIGNS[mark]}{prefix}{name}{suffix}"), mark)
 
     for notice in state.notices:
-        yield line("notice: ", notice)
+        yield line("notice ", notice)
     for stage in state.stages:
         for step in stage:
             yield line("∥ " if len(stage) > 1 else "", step.name, _remarks(step))
             if step.undo:
-                yield line("undo: ", step.undo.name, _remarks(step.undo))
+                yield line("undo by ", step.undo.name, _remarks(step.undo))
     if state.deadline:
-        yield Line(printable(f"deadline: {state.deadline}"))
+        yield Line(printable(f"deadline at {state.deadline}"))
 
 
 def _remarks(step: StepDescription) -> str:

@@ -86,9 +86,9 @@ class Tree:
                 self.sides[ahead] = Side.AHEAD
                 if ahead not in self.jumps:
                     rows[ahead.target] = row
-            if below and below[-1] in self.loops and not node.host:
-                if row in (self.root, rows.get(below[-1].target)):
-                    self.sides[below.pop()] = Side.UP
+            loop = below[-1] if below and below[-1] in self.loops and not node.host else None
+            if loop and row in (self.root, rows.get(loop.target)):  # The way above is free.
+                self.sides[below.pop()] = Side.UP
             for flow in below:
-                ends_soon = flow in self.loops or (node.host and flow.target.tag == "endEvent")
+                ends_soon = flow in self.jumps or (node.host and flow.target.tag == "endEvent")
                 self.sides[flow] = Side.DOWN if ends_soon and len(below) == 1 else Side.BRANCH
