@@ -8,10 +8,11 @@ from diagrams import marks
 from diagrams.builder import Builder, Exit
 from diagrams.elements import EventDefinition, Node, Scope
 from diagrams.names import phrase, sentence
-from diagrams.work import work_scope
+from diagrams.work import failure_of, work_scope
 from statemachine import MoveDescription, ProcessDescription, Progress, StateDescription
 
 Moves = Sequence[MoveDescription]
+Guards = Sequence[str]
 
 
 def to_elements(process: ProcessDescription) -> Scope:
@@ -128,7 +129,7 @@ class _Mapping:
         return Node(node_id, "eventBasedGateway", cue, sentence(state.name), state=state.name)
 
     def _catch(self, state: StateDescription, moves: Moves) -> Node:
-        event, trigger = moves[0].event, moves[0].trigger
+        event, trigger = _event_of(state, moves[0]), moves[0].trigger
         if trigger == "deadline":
             definition = EventDefinition("timer", state.deadline or event)
         else:
@@ -146,19 +147,23 @@ class _Mapping:
         self, state: StateDescription, moves: Moves, way: Exit, resume: Node | None
     ) -> None:
         """The gateway asks the first move's guards; the other flows name their own."""
-        if not moves[0].guards:
+        event = _event_of(state, moves[0])
+        tests = [
+            move.guards if move.event == event else (move.event, *move.guards) for move in moves
+        ]
+        if not tests[0]:
             self._departures.append((way, state.name, moves[0].target))
             return
-        gateway_id = self._builder.id("choice", state.name, moves[0].event)
-        gateway = Node(gateway_id, "exclusiveGateway", way.cue, f"{_claim(moves[0])}?")
+        gateway_id = self._builder.id("choice", state.name, event)
+        gateway = Node(gateway_id, "exclusiveGateway", way.cue, f"{_claim(tests[0])}?")
         self._builder.add(gateway, way)
-        for index, move in enumerate(moves):
+        for index, (move, guards) in enumerate(zip(moves, tests, strict=True)):
             branch = Exit(
                 gateway,
                 marks.moved(state.name, [move]),
-                name="yes" if index == 0 else _claim(move) or "otherwise",
-                condition=_condition(move, moves[:index]) if move.guards else "",
-                is_default=not move.guards,
+                name="yes" if index == 0 else _claim(guards) or "otherwise",
+                condition=_condition(guards, tests[:index]) if guards else "",
+                is_default=not guards,
             )
             self._departures.append((branch, state.name, move.target))
         if resume:
@@ -187,10 +192,14 @@ class _Mapping:
         self._builder.add(end, way)
 
 
+def _event_of(state: StateDescription, move: MoveDescription) -> str:
+    return failure_of(state) if move.trigger == "failure" else move.event
+
+
 def _by_event(state: StateDescription) -> list[Moves]:
     events: dict[tuple[str, str], list[MoveDescription]] = {}
     for move in state.moves:
-        events.setdefault((move.trigger, move.event), []).append(move)
+        events.setdefault((move.trigger, _event_of(state, move)), []).append(move)
     return list(events.values())
 
 
@@ -198,15 +207,15 @@ def _can_be_refused(moves: Moves) -> bool:
     return moves[0].trigger == "signal" and all(move.guards for move in moves)
 
 
-def _claim(move: MoveDescription) -> str:
-    text = ", ".join(map(phrase, move.guards))
+def _claim(guards: Guards) -> str:
+    text = ", ".join(map(phrase, guards))
     return text[:1].upper() + text[1:]
 
 
-def _condition(move: MoveDescription, earlier: Moves) -> str:
+def _condition(guards: Guards, earlier: Sequence[Guards]) -> str:
     """Rules the earlier moves out, since BPMN engines differ on the order of a gateway's flows."""
-    terms = list(move.guards)
-    for other in earlier:
-        rest = [guard for guard in other.guards if guard not in move.guards]
+    terms = list(guards)
+    for others in earlier:
+        rest = [guard for guard in others if guard not in guards]
         terms.append(f"not {rest[0]}" if len(rest) == 1 else f"not ({' and '.join(rest)})")
     return " and ".join(terms)

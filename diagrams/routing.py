@@ -16,7 +16,7 @@ APPROACH = 3 * GRID
 """A jump runs straight for this far before the centre of its target."""
 _CLEARANCE = 12
 _BEND, _CROSSING, _FORBIDDEN = 6 * GRID, 30 * GRID, 10_000 * GRID
-_HASTE = 1.5
+_HASTE = 2
 """Overrates the distance left. Routes may be a little longer, and are found much sooner."""
 _BORDER = 3 * GRID
 _HEADINGS = ((GRID, 0), (0, GRID), (-GRID, 0), (0, -GRID))
@@ -105,7 +105,7 @@ class _Router:
                     prices[onward], came_from[onward] = price, position
                     dx = max(aim.left - x, 0, x - aim.right)
                     dy = max(aim.top - y, 0, y - aim.bottom)
-                    estimate = round(_HASTE * (dx + dy)) + (_BEND if dx and dy else 0)
+                    estimate = _HASTE * (dx + dy) + (_BEND if dx and dy else 0)
                     heappush(queue, (price + estimate, -price, onward))
 
     def _moves(

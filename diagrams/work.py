@@ -11,6 +11,12 @@ from statemachine import StateDescription, StepDescription
 _STEP_FAILED = EventDefinition("error", "StepFailed")
 
 
+def failure_of(state: StateDescription) -> str:
+    """The error that ends the work. Any step may raise any failure event, so several share one."""
+    events = {move.event for move in state.moves if move.trigger == "failure"}
+    return events.pop() if len(events) == 1 else "Failed"
+
+
 def work_scope(state: StateDescription, outer: Builder) -> Scope:
     builder = Builder(outer)
     begin = Node(builder.id("begin", state.name), "startEvent", marks.entered(state.name), "Begin")
@@ -64,8 +70,8 @@ def _add_failure(
         builder.id("failed", state.name, step.name),
         "endEvent",
         marks.only_after(way.cue, marks.moved(state.name, moves)),
-        sentence(moves[0].event),
-        definition=EventDefinition("error", moves[0].event),
+        sentence(failure_of(state)),
+        definition=EventDefinition("error", failure_of(state)),
     )
     builder.add(end, way)
 
