@@ -48,15 +48,13 @@ def to_svg(
         root, "rect", {"class": "paper", "width": width, "height": height, "rx": 12, "fill": _PAPER}
     )
     for inner in scope.with_nested():
-        # Flows share stretches, so those taken are drawn last.
-        for flow in sorted(inner.flows, key=lambda flow: bool(mark_of(flow.cue, progress))):
+        for flow in inner.flows_to_paint(progress):
             _draw_flow(root, flow, drawing, mark_of(flow.cue, progress))
         for node in inner.nodes:
             _draw_node(root, node, drawing, mark_of(node.cue, progress))
-    uncounted = dict(counts)
-    for node in scope.nodes:
-        if node.state and (count := uncounted.pop(node.state, 0)):
-            _draw_badge(root, node, node.state, drawing.shapes[node.id], count)
+    for state, count in sorted(counts.items()):
+        if count and (nodes := [node for node in scope.nodes if node.state == state]):
+            _draw_count(root, state, nodes, drawing, count)
     return serialise(root)
 
 
@@ -129,23 +127,23 @@ def _draw_flow(root: Element, flow: Flow, drawing: Drawing, mark: Mark | None) -
         _write(group, wrap(flow.name), LABEL_FONT, label.centre)
 
 
-def _draw_badge(root: Element, node: Node, state: str, shape: Box, count: int) -> None:
-    """Beside the node, at a corner where no flow or label is."""
-    number = f"{count:,}"
-    width = max(22, width_of(number, ACTIVITY_FONT) + 14)
+def _draw_count(root: Element, state: str, nodes: list[Node], drawing: Drawing, count: int) -> None:
+    """At a corner where no flow or label is. A state that is drawn often is counted once."""
+    number = f"{count:,}" if len(nodes) == 1 else f"{count:,} in all"
+    node, width = nodes[0], max(22, width_of(number, ACTIVITY_FONT) + 14)
+    shape, badge = drawing.shapes[node.id], Box(0, 0, width, 22)
     if node.body:
-        badge = Box(0, -11, width, 11).moved(shape.left + 14, shape.top)
+        badge = badge.moved(shape.left + 14, shape.top - 11)
     elif node.is_gateway:
-        badge = Box(0, 0, width, 22).moved(shape.right - 17, shape.bottom - 17)
+        badge = badge.moved(shape.left + 17 - width, shape.bottom - 15)
     else:
-        badge = Box(0, -22, width, 0).moved(shape.right - 8, shape.top + 8)
+        rightmost = drawing.extent().right + MARGIN - width
+        badge = badge.moved(min(shape.right - 8, rightmost), shape.top - 14)
     group = child(root, "g", {"id": f"count-{identifier(state)}", "class": "count"})
     child(group, "title", text=f"{sentence(state)}: {number}")
     fill = _INK if node.tag == "endEvent" else COLOURS["current"].stroke
     child(group, "rect", {**_bounds(badge), "rx": 11, "fill": fill, "stroke": _PAPER})
-    text = _write(
-        group, Text((number,), width, ACTIVITY_FONT.line_height), ACTIVITY_FONT, badge.centre
-    )
+    text = _write(group, wrap(number, ACTIVITY_FONT, width), ACTIVITY_FONT, badge.centre)
     text.attrib |= {"fill": _PAPER, "font-weight": "bold"}
 
 

@@ -19,7 +19,7 @@ _DEFINITIONS = {
     "id": "bpmn-definitions",
     "targetNamespace": "urn:statemachine:process",
 }
-_EXPRESSION: dict[str, object] = {"xsi:type": "bpmn:tFormalExpression"}
+_EXPRESSION = {"xsi:type": "bpmn:tFormalExpression"}
 _RETRY_CONDITION = "should_retry"
 
 
@@ -29,12 +29,12 @@ def to_bpmn(name: str, scope: Scope, drawing: Drawing, progress: Progress | None
         if definition and definition.kind != "timer":
             code = definition.name if definition.kind == "error" else None
             attributes = {"id": _reference(definition), "name": definition.name, "errorCode": code}
-            child(root, f"bpmn:{definition.kind}", {**attributes})
+            child(root, f"bpmn:{definition.kind}", attributes)
     process_id = identifier(name)
     process = child(
         root, "bpmn:process", {"id": process_id, "name": sentence(name), "isExecutable": "true"}
     )
-    _write_scope(process, scope)
+    _write_scope(process, scope, progress)
     diagram = child(root, "bpmndi:BPMNDiagram", {"id": "bpmn-diagram"})
     plane = child(diagram, "bpmndi:BPMNPlane", {"id": "bpmn-plane", "bpmnElement": process_id})
     for node in scope.all_nodes():
@@ -48,10 +48,12 @@ def _reference(definition: EventDefinition) -> str:
     return f"{definition.kind}-{identifier(definition.name)}"
 
 
-def _write_scope(parent: Element, scope: Scope) -> None:
+def _write_scope(parent: Element, scope: Scope, progress: Progress | None) -> None:
     for node in scope.nodes:
-        _write_node(parent, node, scope.flows)
-    for flow in scope.flows:
+        element = _write_node(parent, node, scope.flows)
+        if node.body:
+            _write_scope(element, node.body, progress)
+    for flow in scope.flows_to_paint(progress):
         element = child(
             parent,
             "bpmn:sequenceFlow",
@@ -66,7 +68,7 @@ def _write_scope(parent: Element, scope: Scope) -> None:
             child(element, "bpmn:conditionExpression", _EXPRESSION, flow.condition)
 
 
-def _write_node(parent: Element, node: Node, flows: list[Flow]) -> None:
+def _write_node(parent: Element, node: Node, flows: list[Flow]) -> Element:
     outgoing = [flow for flow in flows if flow.source is node]
     element = child(
         parent,
@@ -91,8 +93,7 @@ def _write_node(parent: Element, node: Node, flows: list[Flow]) -> None:
         child(loop, "bpmn:loopCondition", _EXPRESSION, _RETRY_CONDITION)
     if node.definition:
         _write_definition(element, node.definition)
-    if node.body:
-        _write_scope(element, node.body)
+    return element
 
 
 def _write_definition(event: Element, definition: EventDefinition) -> None:

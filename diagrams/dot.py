@@ -65,7 +65,6 @@ def _arrow_attributes(arrow: Arrow) -> dict[str, str]:
         "color": _FAINT,
         "penwidth": "1.6" if arrow.trigger == "deadline" else "1",
         "style": _LINE_STYLES[arrow.trigger],
-        "weight": "8" if arrow.is_first else "1",
     }
     if arrow.taken:
         stroke = COLOURS["visited"].stroke

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from diagrams.marks import Cue
+from diagrams.marks import Cue, mark_of
+from statemachine import Progress
 
 Tag = Literal[
     "startEvent",
@@ -77,6 +78,10 @@ class Scope:
         for node in self.nodes:
             if node.body:
                 yield from node.body.with_nested()
+
+    def flows_to_paint(self, progress: Progress | None) -> list[Flow]:
+        """Flows share stretches, so those taken come last and lie on top."""
+        return sorted(self.flows, key=lambda flow: bool(mark_of(flow.cue, progress)))
 
     def all_nodes(self) -> list[Node]:
         return [node for scope in self.with_nested() for node in scope.nodes]

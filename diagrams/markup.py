@@ -1,12 +1,13 @@
 """Writes XML through ElementTree, which keeps every name text."""
 
+from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from diagrams.names import printable
 
 
 def child(
-    parent: Element, tag: str, attributes: dict[str, object] | None = None, text: str = ""
+    parent: Element, tag: str, attributes: Mapping[str, object] | None = None, text: str = ""
 ) -> Element:
     """Add an element, leaving out the attributes that are None or empty."""
     given = {

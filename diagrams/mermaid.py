@@ -6,7 +6,7 @@ from diagrams.marks import COLOURS
 from diagrams.statechart import Statechart
 
 # Whatever could be Mermaid's syntax, Markdown or HTML is written as a numbered entity.
-_SYNTAX = re.compile(r"[^\w ,/()\[\]∥→✓▶⚠]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|(?<=\[)\[")
+_SYNTAX = re.compile(r"[^\w ,/()\[\]∥→✓✗▶⚠]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|(?<=\[)\[")
 _DIRECTION = re.compile(r"(?<=direction) ", re.IGNORECASE)  # a command, wherever in a line
 
 

@@ -16,14 +16,17 @@ APPROACH = 3 * GRID
 """A jump runs straight for this far before the centre of its target."""
 _CLEARANCE = 12
 _BEND, _CROSSING, _FORBIDDEN = 6 * GRID, 30 * GRID, 10_000 * GRID
-_HASTE = 2
-"""Overrates the distance left. Routes may be a little longer, and are found much sooner."""
+_PATIENCE, _HASTE = 8000, 2
+"""A search that has seen this many positions starts again, and overrates the distance left by
+this factor. Its route has more bends than it must, but is found much sooner."""
 _BORDER = 3 * GRID
 _HEADINGS = ((GRID, 0), (0, GRID), (-GRID, 0), (0, -GRID))
 _ACROSS, _UPRIGHT = 1, 2
 
 Position = tuple[Point, int]
 """A grid point, and the index of the heading by which it was reached."""
+Goals = dict[Point, list[Point]]
+"""The points where a jump may end, each with the corners of the rest of its path."""
 
 
 def route(drawing: Drawing, jumps: Sequence[Flow]) -> bool:
@@ -47,8 +50,7 @@ class _Router:
             self._lay(path)
         self._doorsteps: dict[Flow, Point] = {}
         """The point beyond each waiting stub, kept free so that no other flow walls it in."""
-        self._ways_home: dict[Node, dict[Point, list[Point]]] = {}
-        """For each target: the points where a jump may end, each with the rest of its path."""
+        self._ways_home: dict[Node, Goals] = {}
         for flow in jumps:
             self._wires[drawing.paths[flow.id][-1]] = _ACROSS | _UPRIGHT
             self._doorsteps[flow] = _one_step_on(drawing.paths[flow.id])
@@ -85,7 +87,7 @@ class _Router:
             for point in Box.spanning(a, b).grid_points():
                 self._wires[point] |= _ACROSS if a[1] == b[1] else _UPRIGHT
 
-    def _search(self, start: Position, goals: dict[Point, list[Point]]) -> tuple[list[Point], int]:
+    def _search(self, start: Position, goals: Goals, haste: int = 1) -> tuple[list[Point], int]:
         aim = Box.around(Box.spanning(goal, goal) for goal in goals)
         field = self._drawing.extent().grown(_BORDER)
         closed = self._solid.union(self._doorsteps.values())
@@ -96,6 +98,8 @@ class _Router:
             _, gain, position = heappop(queue)
             if position[0] in goals:
                 return _trace(position, came_from), -gain
+            if haste == 1 and len(prices) > _PATIENCE:
+                return self._search(start, goals, _HASTE)
             if -gain > prices[position]:
                 continue
             for onward, toll in self._moves(position, goals, closed):
@@ -105,11 +109,11 @@ class _Router:
                     prices[onward], came_from[onward] = price, position
                     dx = max(aim.left - x, 0, x - aim.right)
                     dy = max(aim.top - y, 0, y - aim.bottom)
-                    estimate = _HASTE * (dx + dy) + (_BEND if dx and dy else 0)
+                    estimate = haste * (dx + dy) + (_BEND if dx and dy else 0)
                     heappush(queue, (price + estimate, -price, onward))
 
     def _moves(
-        self, position: Position, goals: dict[Point, list[Point]], closed: set[Point]
+        self, position: Position, goals: Goals, closed: set[Point]
     ) -> Iterator[tuple[Position, int]]:
         (x, y), heading = position
         for turn in (heading, (heading + 1) % 4, (heading - 1) % 4):
@@ -118,7 +122,7 @@ class _Router:
             if point in goals:
                 next_x, next_y = goals[point][0]
                 goes_straight_on = (_sign(next_x - x), _sign(next_y - y)) == (_sign(dx), _sign(dy))
-                toll += 0 if goes_straight_on else _BEND
+                toll += _BEND * (len(goals[point]) - goes_straight_on)
             elif point in closed:
                 toll += _FORBIDDEN
             elif wires := self._wires.get(point):

@@ -6,13 +6,7 @@ from dataclasses import dataclass
 
 from diagrams.marks import Mark, at_state, at_step, mark_of
 from diagrams.names import printable
-from statemachine import (
-    ProcessDescription,
-    Progress,
-    StateDescription,
-    StepDescription,
-)
-from statemachine.description import StateKind, Trigger
+from statemachine import ProcessDescription, Progress, StateDescription, StepDescription
 
 _SIGNS: dict[Mark | None, str] = {None: "", "visited": "✓ ", "current": "▶ ", "stuck": "⚠ "}
 _PLAIN_NAME = re.compile(r"[A-Z][A-Za-z0-9]*")
@@ -32,7 +26,7 @@ class Line:
 class Box:
     id: str
     name: str
-    kind: StateKind
+    kind: str
     lines: tuple[Line, ...]
     mark: Mark | None
 
@@ -42,11 +36,9 @@ class Arrow:
     source: str | None
     """None for the arrow that starts the process."""
     target: str
-    trigger: Trigger
+    trigger: str
     lines: tuple[str, ...]
     taken: bool
-    is_first: bool = True
-    """Of its state's arrows, which makes it the happy path."""
 
 
 @dataclass(frozen=True)
@@ -72,12 +64,11 @@ def statechart(process: ProcessDescription, progress: Progress | None) -> Statec
     opening = tuple(map(printable, (start.signal, f"/ {start.step}", f"→ {start.event}")))
     arrows = [Arrow(None, ids[start.target], "signal", opening, taken=progress is not None)]
     for state in process.states:
-        for index, move in enumerate(state.moves):
+        for move in state.moves:
             guards = [f"[{', '.join(move.guards)}]"] if move.guards else []
             lines = tuple(map(printable, (move.event, *guards)))
             taken = progress is not None and (state.name, move) in progress.moves
-            ends = ids[state.name], ids[move.target]
-            arrows.append(Arrow(*ends, move.trigger, lines, taken, is_first=index == 0))
+            arrows.append(Arrow(ids[state.name], ids[move.target], move.trigger, lines, taken))
     return Statechart(printable(process.name), boxes, tuple(arrows))
 
 
@@ -90,7 +81,9 @@ def _id(name: str, index: int) -> str:
 def _lines(state: StateDescription, progress: Progress | None) -> Iterator[Line]:
     def line(prefix: str, name: str, suffix: str = "") -> Line:
         mark = mark_of(at_step(state.name, name), progress)
-        return Line(printable(f"{_SIGNS[mark]}{prefix}{name}{suffix}"), mark)
+        only_failed = progress and (state.name, name) in progress.failed - progress.finished
+        sign = "✗ " if mark == "visited" and only_failed else _SIGNS[mark]
+        return Line(printable(f"{sign}{prefix}{name}{suffix}"), mark)
 
     for notice in state.notices:
         yield line("notice ", notice)
