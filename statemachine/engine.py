@@ -1,0 +1,205 @@
+"""What an application does with a process: start instances, signal them, look at them."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+
+from sqlalchemy import Connection, delete, select, update
+from sqlalchemy.exc import IntegrityError
+
+from statemachine import decisions, folding, queries, replay, tables
+from statemachine.batch import Change, Creation, StartKey
+from statemachine.clock import Clock, SystemClock
+from statemachine.database import Database
+from statemachine.description import Progress
+from statemachine.driver import AttemptReport, Driver
+from statemachine.errors import Erased, KeyReused, Refused, UnknownInstance
+from statemachine.instance import Instance, Status
+from statemachine.journal import Entry
+from statemachine.model import Signal
+from statemachine.process import Process
+from statemachine.queries import Census
+from statemachine.watchers import Watchers
+from statemachine.writer import Writer
+
+OVERDUE_AFTER = timedelta(seconds=10)
+
+
+class Engine:
+    """Every change is on disk when its method returns. Steps run only while a runner does."""
+
+    def __init__(
+        self,
+        process: Process,
+        database: Database,
+        agents: object,
+        *,
+        clock: Clock | None = None,
+        max_working: int | None = None,
+        new_id: Callable[[], str] | None = None,
+    ) -> None:
+        self.process, self.database, self.clock = process, database, clock or SystemClock()
+        self.observers: list[Callable[[AttemptReport], None]] = []
+        self.writer = Writer(process, database, self.clock, max_working)
+        self.driver = Driver(process, database, self.writer, agents, self.clock, self.observers)
+        self.watchers = Watchers()
+        self.writer.listeners.append(self.watchers)
+        self._agents = agents
+        self._new_id = new_id or self._time_ordered_id
+        self._last_stamp = 0
+
+    def _time_ordered_id(self) -> str:
+        """Ids sort by age, so they page a listing and are appended to every index."""
+        self._last_stamp = max(self._last_stamp + 1, int(self.clock.now().timestamp() * 1e6))
+        return f"{self._last_stamp:014x}{secrets.token_hex(5)}"
+
+    async def start(self, signal: Signal, *, key: StartKey | None = None) -> Instance:
+        """Start an instance, or return the one that `key` has already started."""
+        if not isinstance(signal, self.process.start.signal):
+            raise TypeError(f"{self.process.name} starts on {self.process.start.signal.__name__}")
+        if key and (earlier := await self._started_by(key)):
+            return earlier
+        event = await self.process.start.step(signal, self._agents)
+        instance = folding.begin(self.process, self._new_id(), event, self.clock.now())
+        try:
+            await self.writer.submit(Creation(decisions.Decided(event, instance), key))
+        except IntegrityError:
+            if key and (winner := await self._started_by(key)):
+                return winner
+            raise
+        return instance
+
+    async def _started_by(self, key: StartKey) -> Instance | None:
+        row = await self.database.read(partial(queries.start_key, key=key.key))
+        if row is None:
+            return None
+        try:
+            instance = await self.get(row.instance_id)
+        except UnknownInstance:
+            raise Erased from None
+        if row.fingerprint != key.fingerprint:
+            raise KeyReused
+        return instance
+
+    async def signal(
+        self, instance_id: str, signal: Signal, *, if_entered: int | None = None
+    ) -> Instance:
+        """Raises `Refused`. Pass `instance.entered` if the signal was made from that state."""
+        decide = partial(decisions.signal, event=signal, if_entered=if_entered)
+        return await self._change(instance_id, decide)
+
+    async def retry(self, instance_id: str) -> Instance:
+        """Try every stuck step and notice again."""
+        return await self._change(instance_id, decisions.retry)
+
+    async def resolve(
+        self, instance_id: str, *, done: bool, reference: str | None = None
+    ) -> Instance:
+        """Settle the instance's incident on the operator's word."""
+        decide = partial(decisions.resolve, done=done, reference=reference)
+        return await self._change(instance_id, decide)
+
+    async def _change(
+        self, instance_id: str, decide: Callable[[decisions.Draft], None]
+    ) -> Instance:
+        commit = await self.writer.submit(Change(instance_id, decide))
+        if commit.refusal:
+            raise commit.refusal
+        return commit.instance
+
+    async def erase(self, instance_id: str) -> None:
+        """Delete a finished instance that has nothing open. Its idempotency key stays taken."""
+        await self.database.write(partial(self._erase, instance_id))
+
+    def _erase(self, instance_id: str, connection: Connection) -> None:
+        this_one = tables.instances.c.id == instance_id
+        connection.execute(select(tables.instances.c.id).where(this_one).with_for_update())
+        instance = self._get(instance_id, connection)
+        if not instance.is_final:
+            raise Refused("it has not finished", state=instance.state_name)
+        if instance.tasks:
+            still_open = ", ".join(f"{t.kind} {t.step}" for t in instance.tasks.values())
+            raise Refused(f"still open: {still_open}", state=instance.state_name)
+        connection.execute(
+            delete(tables.journal).where(tables.journal.c.instance_id == instance_id)
+        )
+        connection.execute(delete(tables.instances).where(this_one))
+        its_key = tables.start_keys.c.instance_id == instance_id
+        connection.execute(update(tables.start_keys).where(its_key).values(fingerprint=""))
+
+    async def get(self, instance_id: str) -> Instance:
+        """The snapshot, without the results of the present state's steps."""
+        return await self.database.read(partial(self._get, instance_id))
+
+    def _get(self, instance_id: str, connection: Connection) -> Instance:
+        for instance in queries.snapshots(connection, self.process, [instance_id]):
+            return instance
+        raise UnknownInstance(instance_id)
+
+    async def wait(self, instance_id: str, timeout: float, *, after: int | None = None) -> Instance:
+        """The instance once it is not working, or once it has an entry later than `after`.
+
+        When the time is up or waiters are released, the instance as it is.
+        """
+        until = asyncio.get_running_loop().time() + timeout
+        with self.watchers.watching(instance_id, every_change=after is not None) as changed:
+            while True:
+                changed.clear()
+                instance = await self.get(instance_id)
+                arrived = instance.status != "working" if after is None else instance.seq > after
+                if arrived or self.watchers.released or asyncio.get_running_loop().time() >= until:
+                    return instance
+                with suppress(TimeoutError):
+                    async with asyncio.timeout_at(until):
+                        await changed.wait()
+
+    def release_waiters(self) -> None:
+        """End every `wait`, now and from now on: the process is about to stop."""
+        self.watchers.released = True
+        self.watchers.wake_all()
+
+    async def newest(
+        self,
+        *,
+        state: str | None = None,
+        status: Status | None = None,
+        with_incident: bool = False,
+        after: str | None = None,
+        limit: int = 50,
+    ) -> list[Instance]:
+        """Newest first. `after` is the last id of the page before."""
+        return await self.database.read(
+            lambda connection: queries.newest_first(
+                connection,
+                self.process,
+                state=state,
+                status=status,
+                with_incident=with_incident,
+                after=after,
+                limit=limit,
+            )
+        )
+
+    async def history(self, instance_id: str) -> list[Entry]:
+        entries = await self.database.read(partial(queries.entries, instance_id=instance_id))
+        if not entries:
+            raise UnknownInstance(instance_id)
+        return entries
+
+    async def progress(self, instance_id: str) -> Progress:
+        def read(connection: Connection) -> Progress:
+            instance = self._get(instance_id, connection)
+            return replay.progress(self.process, instance, queries.entries(connection, instance_id))
+
+        return await self.database.read(read)
+
+    async def census(self) -> Census:
+        overdue_before = self.clock.now() - OVERDUE_AFTER
+        return await self.database.read(partial(queries.census, overdue_before=overdue_before))
+
+    async def ping(self) -> None:
+        """Raises `StorageUnavailable` if the tables cannot be read."""
+        await self.database.read(queries.next_due)

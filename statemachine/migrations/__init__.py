@@ -1,0 +1,36 @@
+"""Alembic, for the engine's tables and for an application's own."""
+
+from importlib.resources import files
+
+from sqlalchemy import Connection, func, select
+
+from statemachine.database import Database
+from statemachine.errors import StorageUnavailable
+
+_MIGRATION_LOCK = 0x73746D63
+
+
+async def migrate(database: Database, package: str = __name__) -> None:
+    """Apply the revisions in `package`'s folder `versions`, all or none."""
+    await database.write(lambda connection: _upgrade(connection, package))
+
+
+def _upgrade(connection: Connection, package: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
+    if connection.dialect.name == "postgresql":  # processes that start at once take turns
+        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+    version_table = f"{package.partition('.')[0]}_version"
+    config = Config(attributes={"connection": connection, "version_table": version_table})
+    for option, folder in (
+        ("script_location", files(__name__)),
+        ("version_locations", files(package) / "versions"),
+    ):
+        config.set_main_option(option, str(folder).replace("%", "%%"))
+    config.set_main_option("path_separator", "newline")
+    try:
+        command.upgrade(config, "head")
+    except CommandError as error:
+        raise StorageUnavailable(f"the database is from a later release: {error}") from error

@@ -1,0 +1,80 @@
+"""Turns tasks that have fallen due into jobs. Deadlines live in task rows, never in memory."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from statemachine import queries
+from statemachine.batch import Job, new_job_id
+from statemachine.clock import Clock
+from statemachine.database import Database
+from statemachine.errors import StorageUnavailable
+from statemachine.tables import tasks
+
+log = logging.getLogger("statemachine")
+
+LONGEST_NAP = 1.0
+"""Seconds. Bounds the delay when the clock jumps, or another process adds a task."""
+
+_DUE = (
+    select(tasks.c.instance_id, tasks.c.name)
+    .where(tasks.c.job.is_(None), tasks.c.due_at <= bindparam("now"))
+    .order_by(tasks.c.due_at)
+    .limit(200)
+    .with_for_update(skip_locked=True)
+)
+_CLAIM = update(tasks).where(
+    tasks.c.instance_id == bindparam("of"), tasks.c.name == bindparam("named")
+)
+
+
+def claim_due(connection: Connection, now: datetime) -> list[Job]:
+    """Some of the tasks that are due, as one job for each instance."""
+    due = connection.execute(_DUE, {"now": now}).all()
+    jobs = {row.instance_id: Job(row.instance_id, new_job_id()) for row in due}
+    if due:
+        rows = [{"of": of, "named": named, "job": jobs[of].id} for of, named in due]
+        connection.execute(_CLAIM, rows)
+    return list(jobs.values())
+
+
+class Scheduler:
+    """Calls `claim` whenever an unclaimed task is due."""
+
+    def __init__(
+        self, database: Database, clock: Clock, claim: Callable[[], Awaitable[None]]
+    ) -> None:
+        self._database, self._clock, self._claim = database, clock, claim
+        self._next_due: datetime | None = None
+        self._woken = asyncio.Event()
+
+    def expect(self, due_at: datetime | None) -> None:
+        """Hear of a new due time, which may be earlier than the one being waited for."""
+        if due_at and (due_at - self._clock.now()).total_seconds() < LONGEST_NAP:
+            self._woken.set()
+
+    async def claim_if_due(self) -> bool:
+        self._next_due = await self._database.read(queries.next_due)
+        if self._next_due is None or self._next_due > self._clock.now():
+            return False
+        await self._claim()
+        return True
+
+    async def run(self) -> None:
+        while True:
+            self._woken.clear()
+            nap = LONGEST_NAP
+            try:
+                if await self.claim_if_due():
+                    continue
+                if self._next_due:
+                    nap = min(nap, (self._next_due - self._clock.now()).total_seconds())
+            except StorageUnavailable as error:
+                log.warning("waiting for the database: %s", error)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(nap):
+                    await self._woken.wait()

@@ -1,0 +1,56 @@
+"""The one way in which instances change, and who hears of it."""
+
+from collections.abc import Awaitable, Sequence
+from typing import Protocol
+
+from sqlalchemy import Connection
+
+from statemachine.batch import Batch, Change, Commit, Creation
+from statemachine.clock import Clock
+from statemachine.database import Database
+from statemachine.errors import StorageUnavailable
+from statemachine.grouping import Grouper
+from statemachine.process import Process
+
+
+class Listener(Protocol):
+    def before_commit(self, connection: Connection, batch: Batch) -> None:
+        """Add to the batch's transaction."""
+
+    def after_commit(self, batch: Batch) -> None: ...
+
+
+class Writer:
+    def __init__(
+        self, process: Process, database: Database, clock: Clock, max_working: int | None
+    ) -> None:
+        self._process, self._database, self._clock = process, database, clock
+        self._max_working = max_working
+        self._grouper: Grouper[Creation | Change, Commit] = Grouper(self._commit)
+        self.listeners: list[Listener] = []
+
+    def submit(self, request: Creation | Change) -> Awaitable[Commit]:
+        """Answers once the change is on disk."""
+        return self._grouper.submit(request)
+
+    async def drain(self) -> None:
+        await self._grouper.drain()
+
+    async def _commit(self, requests: list[Creation | Change]) -> Sequence[Commit | Exception]:
+        def write(connection: Connection) -> Batch:
+            batch = Batch(self._process, self._clock.now(), self._max_working)
+            batch.run(connection, requests)
+            for listener in self.listeners:
+                listener.before_commit(connection, batch)
+            return batch
+
+        try:
+            batch = await self._database.write(write)
+        except Exception as error:
+            if len(requests) == 1 or isinstance(error, StorageUnavailable):
+                return [error] * len(requests)
+            # The database rejected some row: find out whose, and spare the rest.
+            return [(await self._commit([request]))[0] for request in requests]
+        for listener in self.listeners:
+            listener.after_commit(batch)
+        return batch.outcomes
