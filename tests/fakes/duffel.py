@@ -1,0 +1,257 @@
+"""A Duffel with a ledger of its own. Like the real one it has no idempotency key: its only guard
+is one order for each search, and a new search lifts it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from email.utils import format_datetime
+from zoneinfo import ZoneInfo
+
+import httpx
+
+from tests.fakes.supplier import FakeSupplier, body_of
+
+TOKEN = "duffel_test_Zq81mKs0vTnB"
+
+_MAIN_AIRPORTS = {"SEL": "ICN", "TYO": "HND", "PAR": "CDG", "LON": "LHR"}
+_ZONES = {
+    "ICN": "Asia/Seoul",
+    "HND": "Asia/Tokyo",
+    "NRT": "Asia/Tokyo",
+    "LIS": "Europe/Lisbon",
+    "OSL": "Europe/Oslo",
+    "CDG": "Europe/Paris",
+    "LHR": "Europe/London",
+    "JFK": "America/New_York",
+    "FRA": "Europe/Berlin",
+}
+_PERSONAL = ("title", "gender", "given_name", "family_name", "born_on", "email", "phone_number")
+
+
+@dataclass
+class Fare:
+    """Flown every day on any route. The price is the whole party's."""
+
+    price: str = "280.00"
+    currency: str = "USD"
+    number: int = 101
+    hour: int = 8
+    minutes: int = 150
+    connects: bool = False
+    brand: str = "Basic"
+    bags: int = 1
+    refund: dict | None = None
+    passports: bool = False
+    price_when_read: str | None = None
+    passports_when_read: bool = False
+
+
+def error(status, *codes, pointer=None, message="Something went wrong"):
+    source = {"source": {"field": pointer.split("/")[-1], "pointer": pointer}} if pointer else {}
+    errors = [{"type": "api_error", "code": code, "message": message, **source} for code in codes]
+    body = {"errors": errors, "meta": {"status": status, "request_id": "req-4711"}}
+    return httpx.Response(status, json=body, headers={"x-request-id": "req-4711"})
+
+
+def rate_limited(until):
+    reply = error(429, "rate_limit_exceeded")
+    reply.headers["ratelimit-remaining"] = "0"
+    reply.headers["ratelimit-reset"] = format_datetime(until, usegmt=True)
+    return reply
+
+
+def accepted(status=202):
+    return httpx.Response(status, json={"data": {"message": "The booking is being confirmed"}})
+
+
+class FakeDuffel(FakeSupplier):
+    prefix = ""
+
+    def __init__(self, clock=None):
+        super().__init__(clock)
+        self.fares = [Fare()]
+        self.page_size = 200
+        self.tamper = lambda offers: offers
+        """Gets each search's offers before they are listed."""
+        self._searches = {}
+        self._offers = {}
+        self._booked_searches = set()
+
+    def route(self, request):
+        path = request.url.path
+        if path.startswith("/air/offers/"):
+            return "read"
+        return {
+            ("POST", "/air/offer_requests"): "search",
+            ("GET", "/air/offers"): "list",
+            ("POST", "/air/orders"): "order",
+            ("GET", "/air/orders"): "look_up",
+        }[request.method, path]
+
+    def turn_away(self, request):
+        if (sent := request.headers.get("Authorization")) != f"Bearer {TOKEN}":
+            return error(401, "access_token_not_found", message=f"We do not know {sent}")
+        if request.headers.get("Duffel-Version") != "v2":
+            return error(400, "unsupported_version")
+        return None
+
+    def _search(self, request):
+        question = body_of(request)["data"]
+        if any(len(passenger) != 1 for passenger in question["passengers"]):
+            return error(422, "validation_format", pointer="/passengers")
+        search = {"id": self._new_id("orq_")}
+        search["passengers"] = [self._passenger(asked) for asked in question["passengers"]]
+        offers = []
+        for fare in self.fares:
+            if fare.connects <= question.get("max_connections", 1):
+                offers.append(self._offer(fare, question, search["passengers"]))
+                self._offers[offers[-1]["id"]] = (offers[-1], fare, search["id"])
+        self._searches[search["id"]] = offers
+        return httpx.Response(201, json={"data": search})
+
+    def _list(self, request):
+        query = request.url.params
+        by_price = query["sort"] == "total_amount"
+        offers = sorted(
+            self._searches[query["offer_request_id"]],
+            key=lambda offer: Decimal(offer["total_amount"]) if by_price else offer["_minutes"],
+        )
+        start = int(query.get("after", 0))
+        end = start + min(int(query["limit"]), self.page_size)
+        meta = {"after": str(end) if end < len(offers) else None}
+        return httpx.Response(200, json={"data": self.tamper(offers[start:end]), "meta": meta})
+
+    def _read(self, request):
+        offer, fare, _ = self._offers[request.url.path.rpartition("/")[2]]
+        if refusal := self._gone(offer, fare):
+            return refusal
+        offer["total_amount"] = fare.price_when_read or fare.price
+        offer["passenger_identity_documents_required"] |= fare.passports_when_read
+        return httpx.Response(200, json={"data": offer})
+
+    def _order(self, request):
+        order = body_of(request)["data"]
+        (offer_id,), (payment,) = order["selected_offers"], order["payments"]
+        offer, fare, search_id = self._offers[offer_id]
+        if search_id in self._booked_searches:
+            return error(422, "offer_request_already_booked")
+        if refusal := self._gone(offer, fare) or _refuse_passengers(offer, order["passengers"]):
+            return refusal
+        if payment["amount"] != offer["total_amount"]:
+            return error(422, "payment_amount_does_not_match_order_amount")
+        if payment["amount"] != (fare.price_when_read or fare.price):
+            return error(422, "price_changed")
+        self._booked_searches.add(search_id)
+        key = order.get("metadata", {}).get("trip_ref")
+        sale = self._sell("ord_", key, payment["amount"], payment["currency"], order)
+        sale.record = {
+            "id": sale.id,
+            "offer_id": offer_id,
+            "booking_reference": f"ZZ{sale.id[-6:]}",
+            "total_amount": payment["amount"],
+            "total_currency": payment["currency"],
+            "metadata": order.get("metadata"),
+            "passengers": order["passengers"],
+            "payment_status": {"awaiting_payment": False},
+            "cancelled_at": None,
+        }
+        return httpx.Response(201, json={"data": sale.record})
+
+    def _look_up(self, request):
+        orders = [
+            sale.record | ({"cancelled_at": self.now().isoformat()} if sale.cancelled else {})
+            for sale in self.ledger
+            if sale.record["offer_id"] == request.url.params["offer_id"]
+            and sale.listed_at <= self.now()
+        ]
+        return httpx.Response(200, json={"data": orders, "meta": {"after": None}})
+
+    def _gone(self, offer, fare):
+        if datetime.fromisoformat(offer["expires_at"]) <= self.now():
+            return error(422, "offer_expired")
+        if not any(fare is on_sale for on_sale in self.fares):
+            return error(422, "offer_no_longer_available")
+        return None
+
+    def _passenger(self, asked):
+        age = asked.get("age")
+        kind = "adult" if age is None else "child" if age >= 2 else "infant_without_seat"
+        return {"id": self._new_id("pas_"), "type": kind, "age": age}
+
+    def _offer(self, fare, question, passengers):
+        expires_at = self.now() + timedelta(minutes=30)
+        return {
+            "id": self._new_id("off_"),
+            "expires_at": expires_at.strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
+            "total_amount": fare.price,
+            "total_currency": fare.currency,
+            "passengers": passengers[::-1],  # No order is promised.
+            "passenger_identity_documents_required": fare.passports,
+            "conditions": {"refund_before_departure": fare.refund},
+            "slices": [
+                _slice(fare, asked, index, question.get("cabin_class", "economy"), passengers)
+                for index, asked in enumerate(question["slices"])
+            ],
+            "_minutes": fare.minutes,
+        }
+
+
+def _slice(fare, asked, index, cabin, passengers):
+    ends = [_MAIN_AIRPORTS.get(asked[end], asked[end]) for end in ("origin", "destination")]
+    day = date.fromisoformat(asked["departure_date"])
+    leaves = datetime.combine(day, time(fare.hour), ZoneInfo(_ZONES[ends[0]])).timestamp()
+    lands = leaves + fare.minutes * 60
+    hops = [(ends[0], leaves, ends[1], lands)]
+    if fare.connects:
+        hops = [(ends[0], leaves, "FRA", leaves + 3000), ("FRA", lands - 3000, ends[1], lands)]
+    seats = [
+        {
+            "passenger_id": passenger["id"],
+            "cabin_class": cabin,
+            "baggages": [{"type": "checked", "quantity": fare.bags}] * (passenger["age"] != 1),
+        }
+        for passenger in passengers
+    ]
+    segments = [
+        {
+            "origin": {"iata_code": origin, "time_zone": _ZONES[origin]},
+            "destination": {"iata_code": destination, "time_zone": _ZONES[destination]},
+            "departing_at": _local(start, origin),
+            "arriving_at": _local(end, destination),
+            "duration": f"PT{(end - start) / 60:.0f}M",
+            "marketing_carrier": {"iata_code": "ZZ", "name": "Duffel Airways"},
+            "operating_carrier": {"iata_code": "ZY", "name": "Duffel Regional"},
+            "marketing_carrier_flight_number": f"{fare.number + index + 1000 * hop:04}",
+            "stops": [],
+            "passengers": seats,
+        }
+        for hop, (origin, start, destination, end) in enumerate(hops)
+    ]
+    return {"fare_brand_name": fare.brand, "segments": segments}
+
+
+def _local(timestamp, airport):
+    return datetime.fromtimestamp(timestamp, ZoneInfo(_ZONES[airport])).isoformat()[:19]
+
+
+def _refuse_passengers(offer, passengers):
+    searched = {passenger["id"]: passenger for passenger in offer["passengers"]}
+    last_day = date.fromisoformat(offer["slices"][-1]["segments"][0]["departing_at"][:10])
+    infants = [key for key, passenger in searched.items() if passenger["type"].startswith("infant")]
+    carried = [
+        passenger["infant_passenger_id"]
+        for passenger in passengers
+        if "infant_passenger_id" in passenger and searched[passenger["id"]]["type"] == "adult"
+    ]
+    everyone = sorted(passenger["id"] for passenger in passengers) == sorted(searched)
+    if not everyone or sorted(carried) != sorted(infants):
+        return error(422, "validation_required", pointer="/passengers")
+    needed = _PERSONAL + ("identity_documents",) * offer["passenger_identity_documents_required"]
+    for index, passenger in enumerate(passengers):
+        if missing := [name for name in needed if not passenger.get(name)]:
+            return error(422, "validation_required", pointer=f"/passengers/{index}/{missing[0]}")
+        born = date.fromisoformat(passenger["born_on"])
+        age = last_day.year - born.year - (f"{last_day:%m%d}" < f"{born:%m%d}")
+        if (age if age < 18 else None) != searched[passenger["id"]]["age"]:
+            return error(422, "validation_format", pointer=f"/passengers/{index}/born_on")
+    return None

@@ -1,0 +1,137 @@
+"""Reads LiteAPI's prebooks, bookings, cancellations and errors."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from pydantic import ValidationError
+
+from tripagent.money import Money
+from tripagent.offers import Accommodation
+from tripagent.purchases import Purchase
+from tripagent.suppliers.link import Reply
+from tripagent.suppliers.liteapi.rates import (
+    CamelWire,
+    Policy,
+    Rate,
+    free_cancellation,
+    words,
+)
+from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire
+
+# Errors are told apart by these codes: the HTTP status beside them varies, and may be 200.
+NO_AVAILABILITY = 2001
+OFFER_GONE = frozenset({NO_AVAILABILITY, 4040})
+BAD_INPUT = frozenset({4000, 4002, 4010})
+NOT_CONFIRMED = frozenset({2010, 4012})
+BAD_ACCOUNT = frozenset({401, 40302})
+RATE_LIMITED = frozenset({429, 4290, 4291})
+
+
+class Error(Wire):
+    code: int | None = None
+    message: str | None = None
+    description: str | None = None
+
+    @property
+    def text(self) -> str:
+        return self.description or self.message or ""
+
+
+def error_in(reply: Reply) -> Error:
+    try:
+        return Error.model_validate(reply.body.get("error"))
+    except ValidationError:
+        return Error()
+
+
+class _Rooms(Wire):
+    rates: list[Rate]
+
+
+class Prebook(CamelWire):
+    prebook_id: Id
+    price: Price
+    currency: Currency
+    hotel_id: str | None = None
+    checkin: date | None = None
+    checkout: date | None = None
+    cancellation_changed: bool | None = None
+    board_changed: bool | None = None
+    room_types: list[_Rooms] | None = None
+
+    @property
+    def rates(self) -> list[Rate]:
+        return [rate for rooms in self.room_types or () for rate in rooms.rates]
+
+    def substitutes(self, stay: Accommodation, searched: Sequence[Rate], now: datetime) -> bool:
+        """Whether LiteAPI put something else in the rate's place. Its flags may not say so."""
+        stated = (self.hotel_id, self.checkin, self.checkout)
+        wanted = (stay.property_id, stay.check_in, stay.check_out)
+        if self.cancellation_changed or self.board_changed:
+            return True
+        if any(got not in (None, asked) for got, asked in zip(stated, wanted, strict=True)):
+            return True
+        if not self.rates:
+            return False
+        terms = (stay.free_cancellation, stay.free_cancellation_until)
+        return (
+            free_cancellation(self.rates, now) != terms
+            or len(self.rates) != len(searched)
+            or not all(map(_same_room, searched, self.rates))
+        )
+
+
+def _same_room(searched: Rate, held: Rate) -> bool:
+    # A prebook may add to the name: "King Room" comes back as "King Room - Room only".
+    return words(searched.name) <= words(held.name) and searched.board_type == held.board_type
+
+
+class Booking(CamelWire):
+    booking_id: Id
+    client_reference: str | None = None
+    status: str
+    price: Amount
+    currency: Currency
+    cancellation_policies: Policy | None = None
+    amount_refunded: Amount | None = None
+
+    @property
+    def charge(self) -> Money:
+        return Money.of(self.price, self.currency)
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.status.startswith("CANCEL")  # Spelled with one L or two.
+
+    @property
+    def cost_money_to_cancel(self) -> bool:
+        """A later read may show a charged cancellation as a plain one, but for the refund."""
+        short = self.amount_refunded is not None and self.amount_refunded < self.price
+        return short or self.status.endswith("WITH_CHARGES")
+
+    def is_free_to_cancel_at(self, moment: datetime) -> bool:
+        policy = self.cancellation_policies or Policy()
+        if policy.refundable_tag is None and policy.cancel_policy_infos:
+            policy = policy.model_copy(update={"refundable_tag": "RFN"})  # The steps say it all.
+        return policy.is_free_at(moment)
+
+    def purchase(self) -> Purchase | None:
+        """None unless it is confirmed. The hotel's own code comes later, so the id stands in."""
+        if self.status != "CONFIRMED":
+            return None
+        booking_id = self.booking_id
+        return Purchase(reference=booking_id, supplier_id=booking_id, charges=(self.charge,))
+
+
+class Cancellation(Wire):
+    status: str
+    cancellation_fee: Amount | None = None
+    refund_amount: Amount | None = None
+
+    def was_free(self, booking: Booking) -> bool:
+        """By the amounts, since a plain CANCELLED can come with a fee."""
+        if self.status not in ("CANCELLED", "CANCELED") or self.cancellation_fee:
+            return False
+        if self.refund_amount is None:
+            return self.cancellation_fee is not None
+        return self.refund_amount >= booking.price

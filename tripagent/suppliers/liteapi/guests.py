@@ -1,0 +1,34 @@
+"""How a party is spread over rooms, and who leads each."""
+
+from collections.abc import Sequence
+from datetime import date
+from math import ceil
+
+from tripagent.phrases import Phrasebook
+from tripagent.request import TripRequest
+from tripagent.travellers import Traveller
+
+PHRASES = Phrasebook("tripagent.suppliers.liteapi")
+
+_ADULT_FROM = 18
+_ADULTS_IN_A_ROOM = 2
+_GUESTS_IN_A_ROOM = 4
+
+
+def occupancies(request: TripRequest) -> list[dict[str, object]]:
+    """As few rooms as will do, filled evenly, with an adult in each."""
+    needed = max(request.adults / _ADULTS_IN_A_ROOM, request.party_size / _GUESTS_IN_A_ROOM)
+    rooms = min(ceil(needed), request.adults)
+    return [
+        {
+            "adults": len(range(room, request.adults, rooms)),
+            # From the last room back, since the first ones got the odd adults.
+            "children": list(request.child_ages[rooms - 1 - room :: rooms]),
+        }
+        for room in range(rooms)
+    ]
+
+
+def adults(travellers: Sequence[Traveller], check_in: date) -> list[int]:
+    """The positions of the travellers in whose name a room can be."""
+    return [at for at, guest in enumerate(travellers) if guest.age_on(check_in) >= _ADULT_FROM]
