@@ -1,0 +1,191 @@
+"""What the cells of one file mean."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+from functools import cache, lru_cache
+from typing import Generic, TypeVar, get_args
+from zoneinfo import ZoneInfo
+
+from tripagent.phrases import listed
+from tripagent.places import airport, centre, find_places, zone
+from tripagent.planning.itinerary import check_in_after
+from tripagent.request import Cabin, Place
+from tripagent.suppliers.catalog import dates, numbers
+from tripagent.suppliers.catalog.inventory import City, Stop
+from tripagent.suppliers.catalog.tables import BadRow, Table
+
+MAX_CELL = 200
+_REMEMBERED = 30_000
+_NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan"}
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
+_CABINS: dict[str, Cabin] = {
+    **{cabin.replace("_", ""): cabin for cabin in get_args(Cabin)},
+    "coach": "economy",
+    "turista": "economy",
+    "premium": "premium_economy",
+    "turistapremium": "premium_economy",
+    "primera": "first",
+}
+
+T = TypeVar("T")
+
+
+def tidy(column: str, cell: str) -> str:
+    if len(cell) <= MAX_CELL and cell.isascii() and cell.isalnum():
+        return cell
+    text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", " ".join(cell.split()))).strip()
+    if len(text) > MAX_CELL:
+        raise BadRow(f"{column} is longer than {MAX_CELL} characters")
+    return text
+
+
+def required(column: str, cell: str) -> str:
+    if text := tidy(column, cell):
+        return text
+    raise BadRow(f"{column} is empty")
+
+
+class Column(dict[str, T], Generic[T]):
+    """Maps a cell to its meaning. Each spelling is read once, and its value shared."""
+
+    def __init__(self, name: str, read: Callable[[str], T]) -> None:
+        self._name = name
+        self._read = read
+
+    def __missing__(self, cell: str) -> T:
+        value = self._meaning(cell)
+        if len(self) < _REMEMBERED:
+            self[cell] = value
+        return value
+
+    def _meaning(self, cell: str) -> T:
+        return explained(self._name, required(self._name, cell), self._read)
+
+
+class OptionalColumn(Column[T]):
+    def __init__(self, name: str, read: Callable[[str], T], default: T) -> None:
+        super().__init__(name, read)
+        self._default = default
+
+    def _meaning(self, cell: str) -> T:
+        blank = tidy(self._name, cell).casefold() in _NOTHING
+        return self._default if blank else super()._meaning(cell)
+
+
+def explained(column: str, text: str, read: Callable[[str], T]) -> T:
+    try:
+        return read(text)
+    except BadRow as fault:
+        raise BadRow(f"{column} {text!r} {fault}") from None
+    except dates.DoubtfulDate:
+        cause = "could have the day or the month first; write dates as 2027-05-07"
+        raise dates.DoubtfulDate(f"{column} {text!r} {cause}") from None
+
+
+def price_reader(
+    table: Table, column: str, default: str
+) -> Callable[[str, str], tuple[Decimal, str]]:
+    """Reads a price's cell together with its currency's."""
+    mark = cache(lambda: numbers.decimal_mark_of(table.values(column)))
+    currencies = OptionalColumn[str | None]("currency", numbers.currency_code, None)
+
+    @lru_cache(_REMEMBERED)
+    def read(cell: str, currency: str) -> tuple[Decimal, str]:
+        stated = currencies[currency]
+        text = required(column, cell)
+        return explained(column, text, lambda text: numbers.price(text, stated, default, mark))
+
+    return read
+
+
+class Calendar:
+    """Reads the dates of one file, which all put day and month in one order."""
+
+    def __init__(self, table: Table, *columns: str) -> None:
+        self._day_first = cache(lambda: dates.day_comes_first(table.values(*columns)))
+        self._shared: dict[date, date] = {}
+
+    def day(self, text: str) -> date:
+        return self._share(dates.moment(text, self._day_first)[0])
+
+    def moment(self, text: str) -> datetime:
+        day, clock = dates.moment(text, self._day_first)
+        if clock is None:
+            raise BadRow("has no time of day")
+        if day.year == date.max.year:
+            raise BadRow("is too far ahead")
+        return datetime.combine(day, clock)
+
+    def departure(self, moment: datetime, at: ZoneInfo) -> tuple[int, date]:
+        instant, local = _placed("departure", moment, at)
+        return instant, self._share(local.date())
+
+    def arrival(self, moment: datetime, at: ZoneInfo) -> tuple[int, date]:
+        """With the day of checking in."""
+        instant, local = _placed("arrival", moment, at)
+        return instant, self._share(check_in_after(local))
+
+    def _share(self, day: date) -> date:
+        return self._shared.setdefault(day, day)
+
+
+_EPOCH = datetime.fromtimestamp(0, UTC).replace(tzinfo=None)
+_SECOND = timedelta(seconds=1)
+
+
+def _placed(column: str, moment: datetime, at: ZoneInfo) -> tuple[int, datetime]:
+    """The instant, and what the local clock shows then."""
+    if moment.tzinfo:
+        return int(moment.timestamp()), moment.astimezone(at)
+    offset = at.utcoffset(moment)
+    if offset is None or offset != at.utcoffset(moment.replace(fold=1)):
+        cause = f"is skipped or repeated when the clocks change in {at}; add its UTC offset"
+        raise BadRow(f"{column} {moment:%Y-%m-%d %H:%M} {cause}")
+    return (moment - _EPOCH - offset) // _SECOND, moment
+
+
+def _place(text: str) -> Place:
+    match find_places(text):
+        case (place,):
+            return place
+        case ():
+            raise BadRow("is no known city or IATA code")
+        case places:
+            codes = listed((place.code for place in places), "en", "or")
+            raise BadRow(f"names several cities; add its country or state, or write {codes}")
+
+
+def stop(text: str) -> Stop:
+    place = _place(text)
+    only = airport(place.airports[0]) if len(place.airports) == 1 else None
+    return Stop(only.code, only.zone) if only else Stop(place.code, zone(place))
+
+
+def city(text: str) -> City:
+    return centre(_place(text))
+
+
+def cabin(text: str) -> Cabin:
+    if found := _CABINS.get(re.sub(r"[\W_]+|class|clase", "", text.casefold())):
+        return found
+    raise BadRow(f"is not {listed(get_args(Cabin), 'en', 'or')}")
+
+
+def stops(text: str) -> int:
+    words = re.sub(r"[\s-]", "", text.casefold())
+    if words in ("nonstop", "direct", "directo"):
+        return 0
+    return numbers.count(re.sub(r"(?i) ?(stop|escala)s?$", "", text))
+
+
+def stars(text: str) -> float:
+    drawn = not text.strip("*★")
+    value = (
+        len(text) if drawn else numbers.number(re.sub(r"(?i) ?(\*|★|stars?|estrellas?)$", "", text))
+    )
+    if value > 5:
+        raise BadRow("is not from 0 to 5")
+    return float(value)

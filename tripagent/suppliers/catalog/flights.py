@@ -1,0 +1,110 @@
+"""Searching and selling the catalog's flights."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from math import inf
+
+from tripagent.money import Money, by_currency
+from tripagent.offers import Flight, FlightOffers, Leg
+from tripagent.planning.itinerary import flies_home
+from tripagent.planning.shortlist import Standing, shortlist
+from tripagent.request import Place, TripRequest
+from tripagent.suppliers.catalog.inventory import Catalog, FlightRow
+from tripagent.suppliers.catalog.stock import Demand
+from tripagent.suppliers.desk import Desk, Sale
+from tripagent.suppliers.ledger import ANY_DAY, Ledger
+
+SHORTLIST_DEPTH = 3
+
+
+class CatalogFlights(Desk[Flight]):
+    def __init__(self, catalog: Catalog, ledger: Ledger) -> None:
+        super().__init__(ledger)
+        self._catalog = catalog
+
+    async def find_flights(self, request: TripRequest) -> FlightOffers:
+        if request.origin is None:
+            return FlightOffers()
+        out = self._rows(request.depart_on, request.origin, request.destination)
+        home = []
+        if request.return_on and flies_home(request):
+            home = self._rows(request.return_on, request.destination, request.origin)
+        # Landing earlier, or leaving later, is an advantage only where the two days overlap.
+        first_home = min((row.leaves for row in home), default=inf)
+        last_landing = max((row.lands for row in out), default=-inf)
+
+        def outward(row: FlightRow) -> Standing:
+            drawbacks = (row.lands - row.leaves, row.stops, max(row.lands - first_home, -1))
+            return (row.cabin, row.currency, row.check_in), row.price, drawbacks
+
+        def homeward(row: FlightRow) -> Standing:
+            drawbacks = (row.lands - row.leaves, row.stops, max(last_landing - row.leaves, -1))
+            return (row.cabin, row.currency), row.price, drawbacks
+
+        seats, ledger = _seats(request), self._ledger
+        out = await seats.unsold(
+            ledger, out, lambda rows: shortlist(rows, outward, SHORTLIST_DEPTH)
+        )
+        if not flies_home(request):
+            return FlightOffers(whole=_flights(out, request))
+        home = await seats.unsold(
+            ledger, home, lambda rows: shortlist(rows, homeward, SHORTLIST_DEPTH)
+        )
+        return FlightOffers(outward=_flights(out, request), homeward=_flights(home, request))
+
+    def _rows(self, day: date, start: Place, end: Place) -> list[FlightRow]:
+        return [
+            row
+            for origin in dict.fromkeys((*start.airports, start.code))
+            for destination in dict.fromkeys((*end.airports, end.code))
+            for row in self._catalog.flights_on(day, origin, destination)
+        ]
+
+    def _sale(self, offer: Flight, request: TripRequest) -> Sale | None:
+        rows = [
+            row
+            for leg in offer.legs
+            for row in self._catalog.flights_on(leg.departs_at.date(), leg.origin, leg.destination)
+            if leg.id.startswith(row.id) and _leg_id(row) == leg.id
+        ]
+        if len(rows) != len(offer.legs):
+            return None
+        return Sale(
+            charges=by_currency(_charge(row, request) for row in rows),
+            holds=tuple(hold for row in rows for hold in _seats(request).holds(row)),
+        )
+
+
+def _seats(request: TripRequest) -> Demand[FlightRow]:
+    return Demand("flight", range(ANY_DAY, ANY_DAY + 1), lambda _: request.party_size)
+
+
+def _leg_id(row: FlightRow) -> str:
+    """Holds the terms, so that a flight that has been changed counts as another one."""
+    route = f"{row.origin.code}-{row.destination.code}"
+    return f"{row.id}|{route}|{row.leaves}|{row.lands}|{row.stops}|{row.cabin}|{row.carrier}"
+
+
+def _charge(row: FlightRow, request: TripRequest) -> Money:
+    return Money(amount=row.price * request.party_size, currency=row.currency)
+
+
+def _flights(rows: Sequence[FlightRow], request: TripRequest) -> tuple[Flight, ...]:
+    legs = map(_leg, rows)
+    return tuple(
+        Flight(id=leg.id, outbound=leg, charges=(_charge(row, request),))
+        for row, leg in zip(rows, legs, strict=True)
+    )
+
+
+def _leg(row: FlightRow) -> Leg:
+    return Leg(
+        id=_leg_id(row),
+        origin=row.origin.code,
+        destination=row.destination.code,
+        departs_at=datetime.fromtimestamp(row.leaves, row.origin.zone),
+        arrives_at=datetime.fromtimestamp(row.lands, row.destination.zone),
+        stops=row.stops,
+        carrier=row.carrier,
+        cabin=row.cabin,
+    )

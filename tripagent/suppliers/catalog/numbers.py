@@ -1,0 +1,115 @@
+"""Numbers and prices as people write them. A doubtful one is settled by its column, or refused."""
+
+import re
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from functools import cache
+
+from babel.numbers import get_currency_precision, list_currencies
+
+from tripagent.money import Money
+from tripagent.suppliers.catalog.tables import BadRow
+
+MAX_PRICE = 10**12
+
+_GROUP_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
+_DOUBTFUL = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_WITH_MARK = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?([eE][+-]?\d{1,2})?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?([eE][+-]?\d{1,2})?"),
+}
+_PRICE = re.compile(r"([^\d.,+-]*)([+-]?[\d.,].*?)([^\d.,]*)")
+_SYMBOLS = {
+    "€": "EUR",
+    "£": "GBP",
+    "₩": "KRW",
+    "₹": "INR",
+    "US$": "USD",
+    "R$": "BRL",
+    "¥": "JPY CNY",
+    "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU DOP",
+}
+
+
+def number(text: str, mark: Callable[[], str | None] = lambda: None) -> Decimal:
+    """`mark` is asked for the decimal mark only if the text leaves it open, as 1.234 does."""
+    digits = _GROUP_SPACE.sub("", text).removeprefix("+")
+    if digits.startswith("-"):
+        raise BadRow("is negative")
+    marks = _possible_marks(digits)
+    if not marks:
+        raise BadRow("is not a number")
+    decimal_mark = mark() if _DOUBTFUL.fullmatch(digits) else marks[0]
+    if decimal_mark is None:
+        raise BadRow("could hold thousands or decimals; write it with no thousands separator")
+    return Decimal(digits.replace("," if decimal_mark == "." else ".", "").replace(",", "."))
+
+
+def _possible_marks(digits: str) -> list[str]:
+    if len(digits) > 40 or not re.match(r"[.,]?\d", digits):
+        return []
+    return [mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(digits)]
+
+
+def decimal_mark_of(prices: Iterable[str]) -> str | None:
+    """The mark that these prices show beyond doubt, if they agree."""
+    parts = (_PRICE.fullmatch(text.strip()) for text in prices)
+    readings = (_possible_marks(_GROUP_SPACE.sub("", part[2]).strip()) for part in parts if part)
+    shown = {marks[0] for marks in readings if len(marks) == 1}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def count(text: str, least: int = 0) -> int:
+    value = number(text)
+    if value != value.to_integral_value() or not least <= value < 10**9:
+        raise BadRow(f"is not a whole number from {least} up")
+    return int(value)
+
+
+def currency_code(text: str) -> str:
+    code = text.upper()
+    meant = _SYMBOLS.get(code, code)
+    if meant not in _currencies():
+        raise BadRow("is not a currency code such as USD or EUR")
+    return meant
+
+
+def price(
+    text: str, stated: str | None, default: str, mark: Callable[[], str | None]
+) -> tuple[Decimal, str]:
+    """The amount and its currency. A sign beside the amount must agree with the stated currency."""
+    parts = _PRICE.fullmatch(text)
+    if parts is None:
+        raise BadRow("is not a number")
+    sign = (parts[1] + parts[3]).strip().upper()
+    currency = _signed(sign, stated, default) if sign else stated or default
+
+    def mark_here() -> str | None:
+        # Where there are no cents, a lone separator before three digits can only group.
+        grouping_only = get_currency_precision(currency) == 0
+        return mark() or (("." if "," in text else ",") if grouping_only else None)
+
+    amount = number(parts[2].strip(), mark_here)
+    if amount >= MAX_PRICE:
+        raise BadRow("is too large")
+    if not (rounded := Money.of(amount, currency).amount):
+        raise BadRow("is not above zero")
+    return rounded, currency
+
+
+def _signed(sign: str, stated: str | None, default: str) -> str:
+    meanings = _SYMBOLS.get(sign, sign).split()
+    if not _currencies().issuperset(meanings):
+        raise BadRow("is not a number")
+    if stated and stated not in meanings:
+        raise BadRow(f"contradicts the currency {stated}")
+    if stated or len(meanings) == 1:
+        return stated or meanings[0]
+    if default not in meanings:
+        raise BadRow(f"does not say which currency {sign} is; add a currency column")
+    return default
+
+
+@cache
+def _currencies() -> frozenset[str]:
+    return frozenset(list_currencies())
