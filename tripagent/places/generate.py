@@ -202,9 +202,13 @@ def keys(names: Iterable[str]) -> list[str]:
 def city_rows(atlas: Atlas) -> Iterator[list[object]]:
     """The city with the main airport comes before its namesakes."""
     listed = dict.fromkeys(town for town in atlas.towns if town.own or town.shared)
-    for town in sorted(listed, key=lambda town: -max(town.population, 1000) * 8 ** atlas.rank(town)):
+    for town in sorted(
+        listed, key=lambda town: -max(town.population, 1000) * 8 ** atlas.rank(town)
+    ):
         codes = sorted(town.own or town.shared, key=lambda code: -atlas.size(code))
-        extra = [name for code in town.own for name in CORRECTIONS["names"].get(code, "").split("|")]
+        extra = [
+            name for code in town.own for name in CORRECTIONS["names"].get(code, "").split("|")
+        ]
         names = keys([town.name, shown(town), *extra])
         metro = town.metro if town.own else atlas.owner[codes[0]].metro
         yield [

@@ -1,0 +1,84 @@
+"""Whether a request can be searched for. Whatever is in the way becomes a question."""
+
+from email_validator import EmailNotValidError, validate_email
+
+from tripagent.criteria import one_line
+from tripagent.places import centre
+from tripagent.reading.draft import Draft
+from tripagent.request import MAX_NIGHTS, MAX_TRAVELLERS
+
+LONGEST_ADDRESS = 254
+
+
+def check(draft: Draft) -> None:
+    parts = draft.criteria().parts
+    _check_places(draft, flying="flights" in parts)
+    _check_departure(draft, flying="flights" in parts)
+    _check_return(draft, flying="flights" in parts, staying="accommodation" in parts)
+    _check_party(draft)
+
+
+def _check_places(draft: Draft, flying: bool) -> None:
+    origin, destination = draft["origin"], draft["destination"]
+    if not flying:
+        draft.questions.pop("origin", None)
+    elif origin is None:
+        draft.ask("origin", "origin")
+    if destination is None:
+        draft.ask("destination", "destination" if flying else "destination_of_stay")
+    elif flying and origin:
+        shared = set(origin.airports) & set(destination.airports)
+        if shared or centre(origin) == centre(destination):
+            draft.ask("destination", "same_place", origin=origin, destination=destination)
+
+
+def _check_departure(draft: Draft, flying: bool) -> None:
+    departure = draft["depart_on"]
+    if departure is None:
+        draft.ask("depart_on", "depart_on" if flying else "check_in")
+    elif departure < draft.today:
+        draft.ask("depart_on", "depart_on_past", day=departure)
+
+
+def _check_return(draft: Draft, flying: bool, staying: bool) -> None:
+    departure, last = draft["depart_on"], draft["return_on"]
+    if draft["one_way"] and not staying:
+        draft.questions.pop("return_on", None)
+        draft.stated["return_on"] = None
+    elif last is None:
+        draft.ask("return_on", "return_on" if flying and not draft["one_way"] else "check_out")
+    elif departure is None:
+        return
+    elif last < departure:
+        draft.ask("return_on", "return_on_early", departure=departure, last=last)
+    elif last == departure and staying:
+        draft.ask("return_on", "no_nights")
+    elif (nights := (last - departure).days) > MAX_NIGHTS:
+        draft.ask("return_on", "too_many_nights", nights=nights, most=MAX_NIGHTS)
+
+
+def _check_party(draft: Draft) -> None:
+    ages = draft["child_ages"] or ()
+    if ages and draft["children"] is None and "children" not in draft.questions:
+        draft.read["children"] = len(ages)
+    children = draft["children"] or 0
+    size = (draft["adults"] or 1) + children
+    if size > MAX_TRAVELLERS:
+        draft.ask("adults", "too_many_travellers", size=size, most=MAX_TRAVELLERS)
+    if len(ages) != children:
+        phrase = "child_ages_mismatch" if ages else "child_ages" if children > 1 else "child_age"
+        draft.ask("child_ages", phrase, children=children, ages=len(ages))
+
+
+def check_recipient(addresses: tuple[str, ...], draft: Draft) -> str | None:
+    """The one valid address among these; otherwise it asks."""
+    if len(addresses) != 1:
+        choices = tuple(address[:LONGEST_ADDRESS] for address in addresses[:6])
+        draft.ask("email", "email_choice" if addresses else "email", choices=choices)
+        return None
+    try:
+        # `test_environment` admits the domain .test, and makes no DNS query.
+        return validate_email(addresses[0][: LONGEST_ADDRESS + 1], test_environment=True).normalized
+    except EmailNotValidError:
+        draft.ask("email", "email_invalid", address=one_line(addresses[0])[:60])
+        return None

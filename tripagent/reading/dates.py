@@ -1,0 +1,209 @@
+"""Recognises dates, ranges and lengths of stay, as they are written: no year is chosen here."""
+
+from dataclasses import dataclass, replace
+
+from tripagent.reading.patterns import Rules
+
+LENGTHS = Rules()
+"""Counts of days, which must be claimed before a count can pass for a day of the month."""
+RULES = Rules()
+
+
+@dataclass(frozen=True)
+class When:
+    day: int | None = None
+    month: int | None = None
+    year: int | None = None
+    weekday: int | None = None
+    which: str | None = None
+    """Of the weekday: `coming`, `next` or `following`."""
+    days_ahead: int | None = None
+    weeks_ahead: int | None = None
+    months_ahead: int | None = None
+    years_ahead: int | None = None
+    in_figures: bool = False
+    """As in 03/04, where day and month may be the other way round."""
+    otherwise: "When | None" = None
+    """As in "on the 3rd or the 4th"."""
+
+
+@dataclass(frozen=True)
+class Stay:
+    nights: int
+    in_days: bool = False
+    """Three days may hold two nights or three."""
+    exact: bool = True
+    """False for "three or four nights"."""
+
+
+_HOW_MANY = "(n=count | a) dash?"
+_UNIT = "(days | night | week=week)"
+_NOT_A_PRICE = "(?<! [currency large]) (?<! currency number)"
+
+
+def _days(n: int = 1, week: bool = False) -> int:
+    return 7 * n if week else n
+
+
+@LENGTHS.piece(
+    "date",
+    f"(?<! for) in? {_HOW_MANY} (days | week=week) (from_now | from ahead=days_ahead)",
+    f"in {_HOW_MANY} (days | week=week)",
+)
+def _in_two_weeks(n: int = 1, week: bool = False, ahead: int = 0) -> When:
+    return When(days_ahead=ahead + _days(n, week))
+
+
+@LENGTHS.piece(
+    "shift",
+    f"{_HOW_MANY} {_UNIT} (later | sooner=earlier)",
+    f"(postpone | sooner=advance) [^piece pause count a]{{0,4}} {_HOW_MANY} {_UNIT}",
+)
+def _a_day_later(n: int = 1, week: bool = False, sooner: bool = False) -> int:
+    return -_days(n, week) if sooner else _days(n, week)
+
+
+@LENGTHS.piece("shift", "the? n=days_after")
+def _the_next_day(n: int) -> int:
+    return n
+
+
+@LENGTHS.piece(
+    "extension",
+    f"(n=count | a)? (more | fewer=less) {_UNIT}",
+    f"{_HOW_MANY} {_UNIT} (more | fewer=less)",
+    f"(add | fewer=reduce) [^piece pause count a]{{0,4}} {_HOW_MANY} {_UNIT}",
+)
+def _two_more_nights(n: int = 1, week: bool = False, fewer: bool = False) -> int:
+    return -_days(n, week) if fewer else _days(n, week)
+
+
+@LENGTHS.piece("stay", "(?<! month) count [or dash to] n=count (days | night | week=week)")
+def _three_or_four_nights(n: int, week: bool = False) -> Stay:
+    return Stay(_days(n, week), exact=False)
+
+
+@LENGTHS.piece(
+    "stay",
+    "count days [slash and comma]? n=count night",
+    "night colon n=count",
+    f"(n=count | {_NOT_A_PRICE} a) dash? (night (?! flight) | week=week)",
+    "n=nights",
+)
+def _five_nights(n: int = 1, week: bool = False) -> Stay:
+    return Stay(_days(n, week))
+
+
+@LENGTHS.piece("stay", "n=count dash? days")
+def _five_days(n: int) -> Stay:
+    return Stay(n, in_days=True)
+
+
+@RULES.piece("date", "figures=figures")
+def _in_figures(figures: tuple[str, ...]) -> When:
+    first, second, *rest = map(int, figures)
+    if len(figures[0]) == 4:
+        return When(rest[0], second, first)
+    year = None if not rest else rest[0] if len(figures[2]) == 4 else 2000 + rest[0]
+    return When(first, second, year, in_figures=True)
+
+
+_YEAR = (
+    "([comma dash slash]? of? (year=year (?! currency (?! number) | [total each everything])"
+    " | years_ahead=years_ahead))?"
+)
+_MONTH_FIRST = "month=month dash? the? day=day (?! currency (?! number))"
+# In "for 2 May 7-14" the 2 counts people.
+_DAY_FIRST = (
+    "(?<! currency) (?! (?<= for) count month day (?! of? month)) day=day days? [of dash slash]?"
+)
+
+RULES.piece(
+    "date",
+    f"({_DAY_FIRST} month=month | {_MONTH_FIRST}) {_YEAR}",
+    "day=day days? [of in]? the? months_ahead=months_ahead",
+    "months_ahead=months_ahead comma? on? the day=day",
+    "days_ahead=days_ahead",
+)(When)
+
+
+@RULES.piece("date", "(?<= [on from until to leave back the]) feast=feast")
+def _christmas_eve(feast: str) -> When:
+    month, day = map(int, feast.split("-"))
+    return When(day, month)
+
+
+_LINK = "[link or and] on? the? weekday? comma? the?"
+_NO_NOUN = "(?! [counted currency word event class daytime name k] | dash counted)"
+_LONE_DAY = f"day=day {_NO_NOUN}"
+
+
+# A number is a day of the month only in the right company.
+RULES.piece(
+    "date",
+    f"(?<! [currency for]) day=day (?= {_LINK} date | comma day [and or] date)",
+    f"(?<= for) day=day (?= link the? date)",
+    f"((?<= date link) | (?<= date link the) | (?<= date [or and]) | (?<= date [or and] the)) {_LONE_DAY}",
+    "(?<= date link) day=ordinal",
+    f"((?<= weekday) | (?<= weekday the) | (?<= weekday comma the)) {_LONE_DAY}",
+    f"(?<= [the on from until leave back start arrive]) day=day (?= link the? day {_NO_NOUN})",
+    f"((?<= the) | (?<= [on until back]) | (?<= date link)) (?! (?<= on) units) {_LONE_DAY}",
+    f"(?<! [a my]) (?! nth) day=ordinal {_NO_NOUN}",
+    "((?<= on the) | (?<= [link from leave back] the)) day=day (?= [word name daytime] ) (?<! nth)",
+)(When)
+
+
+@RULES.piece(
+    "date",
+    "which? weekday=weekday comma? [of in]? the? weeks_ahead=weeks_ahead",
+    "weeks_ahead=weeks_ahead comma? on? the? weekday=weekday (?! comma? the? date)",
+)
+def _tuesday_next_week(weekday: int, weeks_ahead: int) -> When:
+    return When(weekday=weekday, weeks_ahead=weeks_ahead)
+
+
+@RULES.piece(
+    "date",
+    "which? weekday=weekday daytime? comma? the? when=date",
+    "when=date open weekday=weekday close",
+)
+def _tuesday_9_march(weekday: int, when: When) -> When | None:
+    return None if when.weekday is not None else replace(when, weekday=weekday)
+
+
+@RULES.piece("date", "first=date comma? the? when=date")
+def _tomorrow_the_ninth(first: When, when: When) -> When | None:
+    return when if first.days_ahead is not None and when.day else None
+
+
+RULES.piece("date", "which=which weekday=weekday", "weekday=weekday which=which?")(When)
+
+
+@RULES.piece("date", "first=date [pause not]* (correction pause*)+ on? the? meant=date")
+def _corrected(first: When, meant: When) -> When:
+    return replace(meant, month=meant.month or first.month) if meant.day else meant
+
+
+@RULES.piece("date", "first=date comma? or on? the? second=date")
+def _either(first: When, second: When) -> When:
+    if first.day and second.day:
+        month = second.month or first.month
+        first, second = replace(first, month=first.month or month), replace(second, month=month)
+    return replace(first, otherwise=second)
+
+
+@RULES.piece(
+    "range",
+    "first=date daytime? comma? link on? the? last=date",
+    "((?<= between) | (?<= between the)) first=date and the? last=date",
+)
+def _range(first: When, last: When) -> tuple[When, When]:
+    return first, last
+
+
+@RULES.piece("range", "range [pause not]* (correction pause*)+ from? the? meant=range")
+def _corrected_range(meant: tuple[When, When]) -> tuple[When, When]:
+    return meant
+
+
+RULES.discard("not [on from]? the? [date range]")

@@ -1,0 +1,66 @@
+"""A request while it is being read: what is known so far, and what must be asked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from tripagent.criteria import Criteria, Question
+from tripagent.phrases import LOCALES, Language, Phrasebook, listed
+from tripagent.places.gazetteer import gazetteer
+from tripagent.places.lookup import city_for
+from tripagent.request import Place
+
+PHRASES = Phrasebook("tripagent.reading")
+
+
+@dataclass
+class Draft:
+    """Values lie in three layers: `stated` over `read` over `present`."""
+
+    language: Language
+    today: date
+    stated: dict[str, Any] = field(default_factory=dict)
+    """Given field by field."""
+    read: dict[str, Any] = field(default_factory=dict)
+    """From the text. None lifts a limit."""
+    present: Mapping[str, Any] = field(default_factory=dict)
+    """The criteria of the trip that is being refined."""
+    questions: dict[str, Question] = field(default_factory=dict)
+
+    def __getitem__(self, name: str) -> Any:
+        for layer in self.stated, self.read, self.present:
+            if name in layer:
+                return layer[name]
+        return None
+
+    def criteria(self) -> Criteria:
+        return Criteria(**{name: self[name] for name in Criteria.model_fields})
+
+    def ask(self, name: str, phrase: str, /, **values: object) -> None:
+        """The first question about a field stands. A tuple is put as a choice."""
+        shown = {
+            key: listed(map(self._label, value), self.language, "or")
+            if isinstance(value, tuple)
+            else self._label(value)
+            for key, value in values.items()
+        }
+        text = PHRASES.say(self.language, phrase, **shown)
+        self.questions.setdefault(name, Question(field=name, question=text))
+
+    def doubt(self, name: str, phrase: str, /, **values: object) -> None:
+        """The text is unclear about this field: ask, unless it was also stated."""
+        if name not in self.stated:
+            self.read[name] = None
+            self.ask(name, phrase, **values)
+
+    def _label(self, value: object) -> object:
+        return place_label(value, self.language) if isinstance(value, Place) else value
+
+
+def place_label(place: Place, language: Language) -> str:
+    """Tells namesakes apart, in words that can be given back as the answer."""
+    city = city_for(place)
+    state = gazetteer().area_names.get(city.region) if city and city.country == "US" else None
+    area = state or LOCALES[language].territories.get(place.country, place.country)
+    return f"{place.name}, {area} ({place.code})"

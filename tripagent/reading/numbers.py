@@ -1,0 +1,52 @@
+"""Numbers in words, and the numbers that say nothing about the trip."""
+
+from decimal import Decimal
+
+from tripagent.reading.patterns import Rules
+
+RULES = Rules()
+
+
+@RULES.piece("ordinal", "tens=tens dash? nth=nth")
+def _twenty_fifth(tens: int, nth: int) -> int:
+    return tens + nth
+
+
+@RULES.piece("number", "tens=tens [dash and]? units=units")
+def _twenty_five(tens: int, units: int) -> int:
+    return tens + units
+
+
+@RULES.piece("number", "(n=count | a) hundred (and? rest=count (?! [counted month]))?")
+def _two_hundred_and_ten(n: int = 1, rest: int = 0) -> int:
+    return 100 * n + rest
+
+
+@RULES.piece("number", "hundreds=hundreds rest=count (?! [counted month of])")
+def _doscientos_diez(hundreds: int, rest: int) -> int:
+    return hundreds + rest
+
+
+@RULES.piece("number", "n=number k", "(n=number | a)? thousand (and? rest=large)?")
+def _two_thousand(n: Decimal = Decimal(1), rest: Decimal = Decimal(0)) -> Decimal:
+    return _plain(1000 * n + rest)
+
+
+@RULES.piece("number", "(n=number | a) million (of (?= currency))?")
+def _two_million(n: Decimal = Decimal(1)) -> Decimal:
+    return _plain(1_000_000 * n)
+
+
+def _plain(number: Decimal) -> Decimal:
+    """1500 rather than 1500.0."""
+    return Decimal(int(number)) if number == int(number) else number
+
+
+RULES.discard(
+    "(number link)? number meridiem",
+    "at_hour day (?! [counted of month])",
+    "(?<= in) day (?= daytime)",
+    "(?<! currency) (?<! limit) (?= label) [^hotel] colon? number",
+    "(?<= newline) label number (?! [currency counted])",
+    "(?<! number) number (days | week | thing) ago",
+)

@@ -1,0 +1,165 @@
+"""What to book, and how: flights or a stay, one way or back, cabin, stops and stars."""
+
+from tripagent.reading.draft import Draft
+from tripagent.reading.patterns import Pattern, Rules, Term, Terms
+from tripagent.request import Part
+
+RULES = Rules()
+ANY = -1
+"""The value of a piece that lifts a limit: "any number of stops"."""
+FLIGHTS: tuple[Part, ...] = ("flights",)
+STAY: tuple[Part, ...] = ("accommodation",)
+
+
+@RULES.piece("stars", "any (count | thing)? of? star", "indifferent [^pause piece]{0,3} star")
+def _any_stars() -> int:
+    return ANY
+
+
+RULES.discard("(?<! not) at_most count dash? star", "not a? count dash? star")
+
+
+@RULES.piece(
+    "stars",
+    "n=count (dash? star)? [or dash to and] count dash? star",
+    "n=count plus? dash? star plus?",
+    "star colon at_least? n=count plus?",
+)
+def _four_stars(n: int) -> int | None:
+    return n if n <= 5 else None
+
+
+@RULES.piece("stars", "figures=figures star")
+def _three_or_four_stars(figures: tuple[str, ...]) -> int | None:
+    return int(figures[0]) if int(figures[0]) <= 5 else None
+
+
+@RULES.piece(
+    "stops",
+    "direct flight? comma? or with? (at_most of?)? (n=count | a) dash? layover",
+    "count [or dash to] n=count layover",
+    "(fewer=below | at_most of? | not want? at_least) (n=count | a) dash? layover",
+    "(?<! at_least) (?<! month) n=count dash? layover (?! in)",
+    "a layover (?= [at_most fine])",
+    "layover colon at_most? n=count",
+)
+def _one_stop(n: int = 1, fewer: bool = False) -> int | None:
+    return max(0, n - fewer) if n <= 9 else None
+
+
+@RULES.piece(
+    "stops",
+    "indifferent [^pause piece]{0,4} [layover direct]",
+    "[layover direct] (or not)? [fine indifferent]",
+    "(?<! not) (?<! not want) any (label of)? layover",
+    "not (want a?)? direct",
+    terms=True,
+)
+def _any_stops(terms: list[Term]) -> int | None:
+    return None if "direct" in terms[0] and "fine" in terms[-1] else ANY
+
+
+@RULES.piece("stops", "not [want to any a with small flight]{0,4} layover", "direct")
+def _direct() -> int:
+    return 0
+
+
+RULES.discard("not [want to fly go in a the class for]{0,4} cabin class?")
+
+
+@RULES.piece(
+    "cabin_class",
+    "cabin=cabin class",
+    "(?<= [class fly in pause want or piece one_way round_trip ticket flight is small and a]) cabin=cabin (?! [word hotel trip event])",
+    "cabin=cabin (?= [ticket flight one_way round_trip fine pause piece only from or] | $)",
+)
+def _cabin(cabin: str) -> str:
+    return cabin
+
+
+_ONE_WAY = Pattern("(?<! not) (?<! not a) one_way")
+_ROUND_TRIP = Pattern("(?<! not) (?<! not a) (?<! not want a) round_trip")
+_WITH_A_RETURN = Pattern("[round_trip return_fare] | add [a the]? back")
+_NO = "(not [want a any the my for to]{0,4} | already [a the my]?)"
+_NO_STAY = Pattern(
+    f"{_NO} hotel (?! [wish word stars limit at_least near]) | hotel sorted"
+    " | only want? [the a]? [flight ticket] | (?<! stops) flight only | same_day"
+)
+_NO_FLIGHTS = Pattern(
+    f"{_NO} flight (?= [pause only and] | want | $) | flight sorted"
+    " | only want? [the a]? hotel | (?<! stars) hotel only"
+)
+_ADDED = Pattern("(add | want) [a the]? [hotel flight]")
+_ASKS_FOR_FLIGHTS = Pattern(
+    "^ [^place money]* [flight ticket return_fare] (?! [limit budget is colon]* money)"
+    " | [flight ticket return_fare] [from to between]"
+)
+_ASKS_FOR_A_STAY = Pattern(
+    "^ [^place date range money]* hotel (?! [limit budget is colon]* money)"
+    " | hotel [^pause piece]{0,3} [in near] the? filler* place | ^ in? place hotel"
+    " | want me? [a the] [^pause piece]{0,2} hotel"
+)
+_SPEAKS_OF_A_STAY = Pattern(
+    "[hotel stars everything nightly] | [per a slash] night | staying stay | stay in"
+)
+_SPEAKS_OF_FLYING = Pattern(
+    "[flight ticket fly return_fare round_trip one_way cabin_class stops trip]"
+)
+
+
+def read_direction(terms: Terms, draft: Draft) -> None:
+    one_way, round_trip = _ONE_WAY.occurs(terms), _ROUND_TRIP.occurs(terms)
+    if one_way and round_trip:
+        draft.doubt("one_way", "one_way")
+    elif one_way or _WITH_A_RETURN.occurs(terms):
+        draft.read["one_way"] = one_way
+
+
+def read_parts(terms: Terms, draft: Draft) -> None:
+    """Flights and a stay are both wanted, unless the text is about one of them alone."""
+    stay, flying = _SPEAKS_OF_A_STAY.occurs(terms), _SPEAKS_OF_FLYING.occurs(terms)
+    if _NO_STAY.occurs(terms):
+        draft.read["include"] = FLIGHTS
+    elif _NO_FLIGHTS.occurs(terms):
+        draft.read["include"] = STAY
+    elif stay and draft["one_way"] and (not draft.present or draft.read.get("one_way")):
+        draft.read["include"] = FLIGHTS + STAY
+    elif draft.present:
+        _add_part(terms, draft)
+    elif not stay and _ASKS_FOR_FLIGHTS.occurs(terms) and not _states_any(draft, _STAY_FIELDS):
+        draft.read["include"] = FLIGHTS
+    elif not flying and _ASKS_FOR_A_STAY.occurs(terms) and not _has_origin(draft):
+        draft.read["include"] = STAY
+
+
+_STAY_FIELDS = ("accommodation_budget", "nightly_budget", "min_stars")
+
+
+def _states_any(draft: Draft, fields: tuple[str, ...]) -> bool:
+    return any(draft.stated.get(field) for field in fields)
+
+
+def _has_origin(draft: Draft) -> bool:
+    return draft["origin"] is not None or "origin" in draft.questions
+
+
+def _add_part(terms: Terms, draft: Draft) -> None:
+    for _, end in _ADDED.spans(terms):
+        part = "accommodation" if "hotel" in terms[end - 1] else "flights"
+        if part not in draft.present["include"]:
+            draft.read["include"] = FLIGHTS + STAY
+
+
+def read_limits(terms: Terms, draft: Draft) -> None:
+    cabins = tuple(dict.fromkeys(cabin for _, cabin in terms.tagged("cabin_class")))
+    if len(cabins) > 1:
+        draft.doubt("cabin", "cabin")
+    elif cabins:
+        draft.read["cabin"] = cabins[0]
+    # Of two limits the looser holds: "direct if possible, one stop at most".
+    for field, tag, looser in ("max_stops", "stops", max), ("min_stars", "stars", min):
+        limits = [limit for _, limit in terms.tagged(tag)]
+        if limits:
+            set_limits = [limit for limit in limits if limit != ANY]
+            lifted = not set_limits or (ANY in limits and not any(set_limits))
+            draft.read[field] = None if lifted else looser(set_limits)

@@ -1,0 +1,120 @@
+"""Turns what a caller sent into a complete request, or into questions."""
+
+import unicodedata
+from datetime import date
+
+from tripagent.criteria import FIRST_DAY, LAST_DAY, Criteria, Question, StatedCriteria
+from tripagent.phrases import Language
+from tripagent.reading.checks import check, check_recipient
+from tripagent.reading.draft import Draft
+from tripagent.reading.gaps import GapFiller, fill_gaps
+from tripagent.reading.grammar import give_roles, recognise
+from tripagent.reading.patterns import Terms
+from tripagent.reading.remarks import recipients
+from tripagent.reading.stated import take_stated
+from tripagent.reading.tokens import tokenise
+from tripagent.reading.vocabulary import language_of
+from tripagent.request import TripRequest
+from tripagent.value import Value
+
+FIELDS = (*Criteria.model_fields, "email", "question")
+"""The order in which questions are put."""
+
+
+class Interpretation(Value):
+    criteria: Criteria
+    email: str | None = None
+    questions: tuple[Question, ...] = ()
+    model_note: str | None = None
+    """What the language model filled in, or how it failed. None if it was not asked."""
+
+    def request(self, default_currency: str) -> TripRequest:
+        """The criteria with their defaults filled in, once no question is left."""
+        if self.questions:
+            raise ValueError(f"the request leaves {self.questions[0].field} open")
+        criteria = self.criteria
+        given = {field: value for field, value in criteria if value is not None}
+        defaults = {"origin": None, "return_on": None, "currency": default_currency}
+        if "flights" not in criteria.parts:
+            given |= {"origin": None, "one_way": False}
+        return TripRequest.model_validate(defaults | given | {"include": criteria.parts})
+
+
+class Reader:
+    def __init__(self, gap_filler: GapFiller | None = None) -> None:
+        self._gap_filler = gap_filler
+
+    async def interpret(
+        self,
+        *,
+        question: str | None,
+        stated: StatedCriteria | None,
+        email: str | None,
+        today: date,
+    ) -> Interpretation:
+        """`stated` wins over the question, and `email` over an address in it."""
+        terms, draft = _read(question, stated, today, present=None)
+        note = await fill_gaps(self._gap_filler, terms, draft) if self._gap_filler else None
+        check(draft)
+        given = (email or "").strip()
+        address = check_recipient((given,) if given else recipients(terms), draft)
+        return _interpretation(draft, address, note)
+
+    async def refine(
+        self,
+        present: TripRequest,
+        *,
+        question: str | None,
+        stated: StatedCriteria | None,
+        today: date,
+    ) -> Interpretation:
+        """Lays the changes over the present criteria. A null in `stated` lifts that limit."""
+        terms, draft = _read(question, stated, today, present)
+        if len(terms) and not draft.read and not draft.questions:
+            draft.ask("question", "not_understood")
+        elif not len(terms) and not (stated and stated.model_fields_set):
+            draft.ask("question", "no_change")
+        _follow_changes(draft)
+        check(draft)
+        return _interpretation(draft, None, None)
+
+
+def _read(
+    question: str | None, stated: StatedCriteria | None, today: date, present: TripRequest | None
+) -> tuple[Terms, Draft]:
+    text = unicodedata.normalize("NFC", question or "").replace("\r\n", "\n")
+    tokens = tokenise(text)
+    usual: Language | None = (stated and stated.language) or (present and present.language)
+    written_in = language_of(tokens, default=usual or "en")
+    today = max(FIRST_DAY, min(LAST_DAY, today))
+    draft = Draft(usual or written_in, today, present=dict(present or ()))
+    if stated:
+        take_stated(stated, draft)
+    terms = recognise(text, tokens, written_in)
+    if tokens:
+        give_roles(terms, written_in, draft)
+        if not present:
+            draft.read["language"] = written_in
+    return terms, draft
+
+
+def _follow_changes(draft: Draft) -> None:
+    """Drops the present values that hang on one that has changed."""
+    changed = {*draft.read, *draft.stated}
+    present = draft.present
+    if "child_ages" in changed and "children" not in changed:
+        draft.read["children"] = len(draft["child_ages"] or ()) or present["children"]
+    elif "child_ages" not in changed and draft["children"] != present["children"]:
+        draft.read["child_ages"] = None
+    if present["one_way"] and "one_way" not in changed and "return_on" in changed:
+        # On a flight with no stay, a day of return can only be that of a flight home.
+        draft.read["one_way"] = "accommodation" in draft.criteria().parts or not draft["return_on"]
+    if draft["one_way"] and not present["one_way"] and "include" not in changed:
+        draft.read["include"] = ("flights",)
+
+
+def _interpretation(draft: Draft, email: str | None, note: str | None) -> Interpretation:
+    questions = tuple(draft.questions[field] for field in FIELDS if field in draft.questions)
+    return Interpretation(
+        criteria=draft.criteria(), email=email, questions=questions, model_note=note
+    )
