@@ -77,7 +77,8 @@ class OptionalColumn(Column[T]):
 
 def explained(column: str, text: str, read: Callable[[str], T]) -> T:
     try:
-        return read(text)
+        # Names stay as they are written. Elsewhere, full-width digits and letters are plain ones.
+        return read(text if read is str else unicodedata.normalize("NFKC", text))
     except BadRow as fault:
         raise BadRow(f"{column} {text!r} {fault}") from None
     except dates.DoubtfulDate:

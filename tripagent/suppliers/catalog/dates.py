@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from functools import cache
 
 from babel.dates import get_day_names, get_month_names
@@ -18,6 +18,8 @@ _TIME = re.compile(
 )
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.]?) ?(\d{1,2})\2 ?(\d{1,2})\.?")
 _YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
+_SPREADSHEET_SERIAL = re.compile(r"([4-7]\d{4})(?:[.,](\d+))?")
+_SPREADSHEET_DAY_ZERO = datetime.combine(date(1899, 12, 30), time())
 _FILLERS = {"de", "del", "of", "st", "nd", "rd", "th"}
 _NOT_A_DATE = "is not a date such as 2027-05-07"
 
@@ -41,6 +43,10 @@ def _moment(text: str, day_first: Callable[[], bool | None]) -> tuple[date, time
     if len(text) == 16 and _ISO_WITH_TIME.match(text):  # by far the commonest, so it is quick
         whole = datetime.fromisoformat(text)
         return whole.date(), whole.time()
+    if serial := _SPREADSHEET_SERIAL.fullmatch(text):
+        minutes = round(float(f"{serial[1]}.{serial[2] or 0}") * 24 * 60)
+        whole = _SPREADSHEET_DAY_ZERO + timedelta(minutes=minutes)
+        return whole.date(), whole.time() if serial[2] else None
     if clock := _TIME.search(text):
         return _day(text[: clock.start()], day_first), _time(*clock.groups())
     return _day(text, day_first), None

@@ -126,7 +126,7 @@ class Table:
             for number, line in enumerate(file, 1):
                 try:
                     if line.strip():
-                        yield number, _DECODER.decode(line)
+                        yield number, _DECODER.decode(line.rstrip().removesuffix(","))
                         sound += 1
                 except (json.JSONDecodeError, RecursionError):
                     yield number, BadRow("it is not valid JSON")

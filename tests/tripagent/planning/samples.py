@@ -1,0 +1,84 @@
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+from tripagent.money import Money, Rate
+from tripagent.offers import Accommodation, AccommodationOffers, Flight, FlightOffers, Leg
+from tripagent.planning import plan
+from tripagent.request import Place, TripRequest
+
+LONDON = Place(name="London", country="GB", code="LON", airports=("LHR", "LGW"))
+TOKYO = Place(name="Tokyo", country="JP", code="TYO", airports=("HND", "NRT"))
+OUT, HOME = date(2027, 5, 7), date(2027, 5, 14)
+RATE_DAY = date(2026, 11, 23)
+
+
+class Rates:
+    def rate(self, source, target):
+        factor = {"EUR": "1.1", "CAD": "0.696264", "JPY": "0.00628642"}.get(source)
+        if factor is None or target != "USD":
+            return None
+        return Rate(source=source, target=target, factor=Decimal(factor), as_of=RATE_DAY)
+
+
+def usd(amount):
+    return Money.of(amount, "USD")
+
+
+def request(**changes):
+    fields = {"origin": LONDON, "destination": TOKYO, "depart_on": OUT, "return_on": HOME}
+    return TripRequest(**fields | {"currency": "USD"} | changes)
+
+
+def leg(origin, destination, leaves, minutes, **changes):
+    def zone(code):
+        return ZoneInfo("Asia/Tokyo" if code in TOKYO.airports else "Europe/London")
+
+    departs = datetime.fromisoformat(leaves).replace(tzinfo=zone(origin))
+    arrives = departs.astimezone(UTC) + timedelta(minutes=minutes)
+    return Leg(
+        id=f"{origin}{destination} {leaves} {minutes}",
+        origin=origin,
+        destination=destination,
+        departs_at=departs,
+        arrives_at=arrives.astimezone(zone(destination)),
+        **changes,
+    )
+
+
+def way_out(leaves="2027-05-07 01:00", minutes=720, origin="LHR", to="HND", **changes):
+    return leg(origin, to, leaves, minutes, **changes)
+
+
+def way_home(leaves="2027-05-14 10:00", minutes=800, origin="HND", to="LHR", **changes):
+    return leg(origin, to, leaves, minutes, **changes)
+
+
+def single(name, price, only, currency="USD", **changes):
+    return Flight(id=name, outbound=only, charges=(Money.of(price, currency),), **changes)
+
+
+def round_trip(name, price, out=None, home=None, **changes):
+    return single(name, price, out or way_out(), inbound=home or way_home(), **changes)
+
+
+def stay(name, price, check_in=OUT, check_out=HOME, currency="USD", **changes):
+    return Accommodation(
+        id=f"{name} {check_in}",
+        property_id=name,
+        name=name,
+        check_in=check_in,
+        check_out=check_out,
+        charge=Money.of(price, currency),
+        **changes,
+    )
+
+
+def planned(wanted, whole=(), stays=(), lost=(), **legs):
+    flights, rooms = FlightOffers(whole=whole, **legs), AccommodationOffers(stays=stays)
+    return plan(wanted, flights, rooms, rates=Rates(), lost=lost, id_prefix="r1-")
+
+
+def labelled(result, label):
+    (option,) = (option for option in result.options if label in option.labels)
+    return option

@@ -1,0 +1,51 @@
+from datetime import date
+
+from tripagent.offers import AccommodationOffers
+from tripagent.places import find_places
+from tripagent.planning import plan, stay_dates
+from tripagent.purchases import Order
+from tripagent.rates import ReferenceRates
+from tripagent.request import TripRequest
+from tripagent.suppliers.catalog import read_catalog
+
+OUT, HOME = date(2027, 5, 7), date(2027, 5, 14)
+FLIGHTS = """\
+id,from,to,departure,arrival,price,currency,carrier,stops,cabin,seats
+F1,ICN,NRT,2027-05-07 07:30,2027-05-07 09:55,112.50,USD,Example Air,0,economy,3
+F2,NRT,ICN,2027-05-14 13:00,2027-05-14 15:35,1118.00,USD,Example Air,1,economy,2
+"""
+STAYS = """\
+id,name,city,available_from,available_until,price_per_night,stars,rooms
+H1,Sample Inn,Tokyo,2027-05-01,2027-05-31,58.50,3,1
+"""
+
+
+def request(origin="Seoul", destination="Tokyo", **changes):
+    places = {"origin": find_places(origin)[0], "destination": find_places(destination)[0]}
+    return TripRequest(
+        **places | {"depart_on": OUT, "return_on": HOME, "currency": "USD"} | changes
+    )
+
+
+def catalog_of(folder, **files):
+    for stem, text in files.items():
+        (folder / f"{stem}.csv").write_text(text, "utf-8", newline="")
+    return read_catalog(folder, "USD")
+
+
+def order(key, quote, wanted):
+    contact = {"email": "rita@example.com", "phone": "+351912345678"}
+    return Order(key=key, quote=quote, request=wanted, travellers=(), **contact)
+
+
+async def buy(supplier, offer, wanted, key):
+    return await supplier.purchase(offer, order(key, await supplier.reprice(offer, wanted), wanted))
+
+
+async def searched(wanted, airline, hotels, rates=None):
+    flights = await airline.find_flights(wanted)
+    stays = []
+    for dates in sorted(stay_dates(wanted, flights)):
+        stays += (await hotels.find_accommodations(wanted, *dates)).stays
+    rooms = AccommodationOffers(stays=stays)
+    return plan(wanted, flights, rooms, rates=rates or ReferenceRates(), lost=(), id_prefix="")

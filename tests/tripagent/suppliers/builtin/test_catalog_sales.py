@@ -1,0 +1,209 @@
+from datetime import date, timedelta
+from random import Random
+
+import pytest
+
+from statemachine import StorageUnavailable
+from tests.tripagent.planning import brute_force, chance
+from tests.tripagent.planning.samples import Rates, planned, single, stay, usd, way_home, way_out
+from tests.tripagent.suppliers.builtin.samples import (
+    FLIGHTS,
+    HOME,
+    OUT,
+    STAYS,
+    buy,
+    catalog_of,
+    order,
+    request,
+    searched,
+)
+from tripagent.offers import FlightOffers
+from tripagent.purchases import OfferRefused, OutcomeUnknown, PriceChanged
+from tripagent.suppliers.catalog import CatalogAccommodations, CatalogFlights
+from tripagent.suppliers.ledger import Ledger
+
+
+@pytest.fixture
+def shop(tmp_path, ledger):
+    def start(flights=FLIGHTS, stays=STAYS, ledger=ledger):
+        catalog = catalog_of(tmp_path, flights=flights, accommodations=stays)
+        return CatalogFlights(catalog, ledger), CatalogAccommodations(catalog, ledger)
+
+    return start
+
+
+async def first_option(suppliers, wanted=None):
+    return (await searched(wanted or request(), *suppliers)).options[0]
+
+
+async def test_s4_each_traveller_takes_a_seat_and_a_bed(shop):
+    suppliers = shop(FLIGHTS.replace(",2\n", ",3\n"), STAYS.replace(",1\n", ",2\n"))
+    option = await first_option(suppliers, request(adults=2, children=1))
+    assert option.flight_price == usd("3691.50")
+    assert (option.accommodation.rooms, option.accommodation_price) == (2, usd(819))
+
+
+async def test_s8_a_row_that_names_a_city_does_not_answer_for_one_of_its_airports(shop):
+    airline, _ = shop(FLIGHTS + "F3,Seoul,Tokyo,2027-05-07 08:00,2027-05-07 10:00,90\n")
+    assert {f.outbound.origin for f in (await airline.find_flights(request())).outward} == {
+        "ICN",
+        "SEL",
+    }
+    assert [f.outbound.origin for f in (await airline.find_flights(request("ICN"))).outward] == [
+        "ICN"
+    ]
+    assert (await airline.find_flights(request("GMP"))).outward == ()
+
+
+async def test_sold_out_seats_vanish_and_cannot_be_bought(shop):
+    airline, _ = suppliers = shop()
+    two = request(adults=2)
+    flight = (await first_option(suppliers, two)).flight
+    quote = await airline.reprice(flight, two)
+    await airline.purchase(flight, order("first", quote, two))
+    with pytest.raises(OfferRefused, match="sold out"):
+        await airline.purchase(flight, order("second", quote, two))
+    assert await airline.reprice(flight, two) is None
+    left = await airline.find_flights(request())
+    assert (len(left.outward), len(left.homeward)) == (1, 0)
+
+
+async def test_rooms_are_sold_night_by_night_and_come_back_when_released(shop):
+    _, hotels = shop()
+
+    async def free(check_in, check_out):
+        return (await hotels.find_accommodations(request(), check_in, check_out)).stays
+
+    purchase = await buy(hotels, (await free(OUT, HOME))[0], request(), "key")
+    assert not await free(date(2027, 5, 13), date(2027, 5, 15))
+    assert await free(date(2027, 5, 1), OUT)
+    assert await free(HOME, date(2027, 5, 31))
+    assert not await free(HOME, date(2027, 6, 1))
+    await hotels.release(purchase)
+    assert await free(OUT, HOME)
+
+
+async def test_rows_behind_a_sold_out_shortlist_come_forward(shop):
+    rows = "".join(f"X{n},Inn {n},Tokyo,2027-05-01,2027-05-31,{10 + n},3,1\n" for n in range(9))
+    _, hotels = shop(stays=STAYS + rows)
+    for n in range(9):
+        cheapest = (await hotels.find_accommodations(request(), OUT, HOME)).stays[0]
+        assert cheapest.name == f"Inn {n}"
+        await buy(hotels, cheapest, request(), str(n))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "price", "refusal"),
+    [
+        ("112.50", "150.00", usd(1268), PriceChanged),
+        ("09:55", "11:55", None, OfferRefused),
+        ("F1,", "F9,", None, OfferRefused),
+    ],
+)
+async def test_files_that_change_over_a_restart(shop, old, new, price, refusal):
+    before, wanted = shop(), request()
+    flight = (await first_option(before)).flight
+    quote = await before[0].reprice(flight, wanted)
+    booked = await before[0].purchase(flight, order("sent", quote, wanted))
+
+    airline, _ = shop(FLIGHTS.replace(old, new))
+    today = await airline.reprice(flight, wanted)
+    assert (today and today.charges[0]) == price
+    assert await airline.purchase(flight, order("sent", quote, wanted)) == booked
+    with pytest.raises(OfferRefused) as refused:
+        await airline.purchase(flight, order("unsent", quote, wanted))
+    assert refused.type is refusal
+    assert await airline.look_up(flight, order("unsent", quote, wanted)) is None
+
+
+async def test_a_room_is_repriced_from_the_present_file(shop):
+    room = (await first_option(shop())).accommodation
+    assert (await shop(stays=STAYS.replace("58.50", "60"))[1].reprice(room, request())).charges == (
+        usd(420),
+    )
+    assert await shop(stays=STAYS.replace("05-31", "05-13"))[1].reprice(room, request()) is None
+
+
+async def test_a_commit_that_does_not_report_back_is_an_unknown_outcome(shop, database):
+    class LosesTheAnswer:
+        read = database.read
+
+        async def write(self, change):
+            await database.write(change)
+            raise StorageUnavailable("the link broke")
+
+    airline, _ = suppliers = shop(ledger=Ledger(LosesTheAnswer()))
+    flight = (await first_option(suppliers)).flight
+    sent = order("key", await airline.reprice(flight, request()), request())
+    with pytest.raises(OutcomeUnknown):
+        await airline.purchase(flight, sent)
+    assert await airline.look_up(flight, sent)
+
+
+def an_inventory(rng, wanted):
+    """The two files, and every offer that they hold for this party."""
+    flights, stays, party = [FLIGHTS.splitlines()[0]], [], wanted.party_size
+    legs = {way_out: [], way_home: []}
+    for n in range(rng.randint(20, 70)):
+        way, day = rng.choice([(way_out, OUT), (way_home, wanted.return_on)])
+        leg, price = chance.a_leg(rng, way, day), chance.a_price(rng)
+        seat = single("", only=leg, **price).charges[0]
+        legs[way].append(single(f"F{n}", seat.amount * party, leg, seat.currency))
+        cells = [f"F{n}", leg.origin, leg.destination, leg.departs_at, leg.arrives_at, seat.amount]
+        flights.append(",".join(map(str, [*cells, seat.currency, "", leg.stops, leg.cabin])))
+    rooms = ["id,name,city,available_from,available_until,price_per_night,currency,stars,sleeps"]
+    for n in range(25):
+        price, stars, sleeps = rng.randint(20, 150), rng.choice([1, 3, 5]), rng.randint(1, 3)
+        currency = rng.choice(["USD", "USD", "USD", "CAD"])
+        rooms.append(f"H{n},H{n},Tokyo,2027-01-01,2027-12-31,{price},{currency},{stars},{sleeps}")
+        for check_in in (OUT, OUT + timedelta(days=1)):
+            if (nights := (wanted.return_on - check_in).days) > 0:
+                total = price * nights * -(-party // sleeps)
+                stays.append(
+                    stay(f"H{n}", total, check_in, wanted.return_on, currency, stars=stars)
+                )
+    if wanted.one_way:
+        offers = FlightOffers(whole=legs[way_out])
+    else:
+        offers = FlightOffers(outward=legs[way_out], homeward=legs[way_home])
+    return ("\n".join(flights), "\n".join(rooms)), offers, stays
+
+
+def minima(result):
+    def measures(option):
+        legs = option.flight.legs if option.flight else ()
+        return {"cheapest": option.total, "fastest": sum(leg.minutes for leg in legs)}
+
+    return {label: measures(o).get(label) for o in result.options for label in o.labels}
+
+
+async def test_the_shortlist_keeps_the_minima_and_the_advice(shop):
+    offered = listed = advised = 0
+    for seed in range(80):
+        rng = Random(seed)
+        wanted = chance.a_request(rng)
+        files, flights, stays = an_inventory(rng, wanted)
+        suppliers = shop(*files)
+        short = await searched(wanted, *suppliers, rates=Rates())
+        full = planned(wanted, stays=stays, **dict(flights) | {"dropped": ()})
+        assert (short.obstacle, minima(short)) == (full.obstacle, minima(full))
+        if short.options:
+            best = short.options[0]
+            flight = best.flight and "+".join(leg.id.split("|")[0] for leg in best.flight.legs)
+            room = best.accommodation and f"{best.accommodation.name} {best.accommodation.check_in}"
+            scores = {
+                (t.flight, t.stay): t.score for t in brute_force.every_trip(wanted, flights, stays)
+            }
+            assert scores[flight, room] == min(scores.values())
+        advised += bool(short.obstacle)
+        offered += len((await suppliers[0].find_flights(wanted)).outward)
+        listed += len(flights.outward)
+    assert advised > 10
+    assert offered < listed
+
+
+async def test_the_only_leg_that_connects_is_kept_though_it_is_dear_and_slow(shop):
+    late = "".join(f"L{n},ICN,NRT,2027-05-07 18:00,2027-05-07 20:00,50\n" for n in range(9))
+    early = "".join(f"E{n},NRT,ICN,2027-05-07 06:00,2027-05-07 08:00,50\n" for n in range(9))
+    suppliers = shop(FLIGHTS.replace("05-14", "05-07") + late + early)
+    assert (await first_option(suppliers, request(return_on=OUT))).total == usd("1230.50")
