@@ -1,0 +1,1 @@
+"""The bodies of the steps that `tripagent.process` declares."""
