@@ -1,0 +1,94 @@
+"""Who is calling: the operator, who may do anything, or one trip's traveller."""
+
+import hmac
+import re
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Path, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from api.wiring import Service
+from statemachine import Instance, UnknownInstance
+from tripagent.states import TripState
+
+_TRIP_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+_BEARER = HTTPBearer(auto_error=False, description="The API key, or a trip's `token`.")
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A caller at a trip that they may see."""
+
+    service: Service
+    instance: Instance
+    is_operator: bool
+
+
+def service_of(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+def same_secret(given: str, kept: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), kept.encode())
+
+
+async def trip_by_id(service: Service, trip_id: str) -> Instance:
+    if not _TRIP_ID.fullmatch(trip_id):
+        raise UnknownInstance(trip_id)
+    return await service.engine.get(trip_id)
+
+
+async def trip_by_token(service: Service, token: str) -> Instance | None:
+    trip_id, _, secret = token.partition(".")
+    try:
+        instance = await trip_by_id(service, trip_id) if secret else None
+    except UnknownInstance:
+        return None
+    if instance is None or not isinstance(instance.state, TripState):
+        return None
+    return instance if same_secret(secret, instance.state.trip.token) else None
+
+
+async def _traveller(
+    request: Request, bearer: HTTPAuthorizationCredentials | None
+) -> Instance | None:
+    """The trip whose token was shown, or None for the operator."""
+    service = service_of(request)
+    key = service.settings.api_key
+    if bearer and key and same_secret(bearer.credentials, key.get_secret_value()):
+        return None
+    own = await trip_by_token(service, bearer.credentials) if bearer else None
+    if own is None and key is not None:
+        detail = "that is neither the API key nor a trip's token" if bearer else "no key was given"
+        challenge = {"WWW-Authenticate": "Bearer"}
+        raise HTTPException(401, f"{detail}: send Authorization: Bearer KEY", challenge)
+    return own
+
+
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+_TripId = Annotated[str, Path(alias="id", description="The trip's `id`.")]
+
+
+async def _operator(request: Request, bearer: _Bearer) -> Service:
+    if await _traveller(request, bearer):
+        raise HTTPException(403, "only the operator may do this; a trip's token may not")
+    return service_of(request)
+
+
+async def _operator_visit(request: Request, bearer: _Bearer, trip_id: _TripId) -> Visit:
+    service = await _operator(request, bearer)
+    return Visit(service, await trip_by_id(service, trip_id), is_operator=True)
+
+
+async def _visit(request: Request, bearer: _Bearer, trip_id: _TripId) -> Visit:
+    service, own = service_of(request), await _traveller(request, bearer)
+    if own and own.id != trip_id:
+        raise HTTPException(403, "this token is for another trip")
+    return Visit(service, own or await trip_by_id(service, trip_id), is_operator=own is None)
+
+
+Operator = Annotated[Service, Depends(_operator)]
+OperatorAtTrip = Annotated[Visit, Depends(_operator_visit)]
+AnyoneAtTrip = Annotated[Visit, Depends(_visit)]

@@ -1,0 +1,82 @@
+"""The `tripagent` command. Each subcommand imports only what it needs."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from collections.abc import Coroutine, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from api.settings import BadSetting, load_settings
+from diagrams import MEDIA_TYPES, draw
+from statemachine import StorageUnavailable, verify
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return _run(options.command(options))
+    except (BadSetting, StorageUnavailable) as error:
+        print(f"tripagent: {' '.join(str(error).split())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(command: Coroutine[Any, Any, int]) -> int:
+    if sys.platform == "win32":
+        return asyncio.run(command)
+    import uvloop
+
+    return uvloop.run(command)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="tripagent", description="A self-hosted trip agent.")
+    parser.add_argument("--version", action="version", version=version("tripagent"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="migrate the database, serve, and run trips")
+    serve.add_argument("--host", default="127.0.0.1")
+    serve.add_argument("--port", type=int, default=8000)
+    serve.add_argument("--no-worker", action="store_true", help="leave running trips to workers")
+    serve.set_defaults(command=_serve)
+
+    diagram = commands.add_parser("diagram", help="print a diagram of the process")
+    diagram.add_argument("name", choices=list(MEDIA_TYPES))
+    diagram.set_defaults(command=_diagram)
+
+    replay = commands.add_parser("verify", help="replay every journal against its snapshot")
+    replay.set_defaults(command=_verify)
+    return parser
+
+
+async def _serve(options: argparse.Namespace) -> int:
+    from api.serving import serve
+
+    logging.basicConfig(level=logging.WARNING)
+    await serve(load_settings(), options.host, options.port, run_trips=not options.no_worker)
+    return 0
+
+
+async def _diagram(options: argparse.Namespace) -> int:
+    from tripagent.process import TRIP
+
+    sys.stdout.buffer.write(draw(options.name, TRIP.describe()).encode())
+    return 0
+
+
+async def _verify(_: argparse.Namespace) -> int:
+    from api.wiring import open_database
+    from tripagent.process import TRIP
+
+    database = await open_database(load_settings(), read_only=True)
+    try:
+        count, differences = await verify(TRIP, database)
+    finally:
+        await database.close()
+    for trip_id, difference in differences.items():
+        print(f"{trip_id}: {difference}")
+    print(f"{count} trips replayed, {len(differences)} differ")
+    return 1 if differences else 0

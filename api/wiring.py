@@ -1,0 +1,166 @@
+"""The one place where settings become agents, an engine and a runner.
+
+Libraries that only some settings need are imported here, when they are needed.
+"""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from pydantic import SecretStr
+
+from api.links import PageLinks
+from api.settings import PREFIX, BadSetting, Settings
+from statemachine import (
+    Clock,
+    Database,
+    EmbeddedRunner,
+    Engine,
+    SystemClock,
+    migrate,
+    open_sqlite,
+)
+from tripagent.agency import Agency
+from tripagent.agents import AccommodationSupplier, FlightSupplier
+from tripagent.mail import SmtpSender, TemplateMailWriter
+from tripagent.process import TRIP
+from tripagent.rates import ReferenceRates
+from tripagent.reading import Reader
+from tripagent.staff import Rules, Staff, Suppliers
+from tripagent.suppliers.catalog import (
+    CatalogAccommodations,
+    CatalogError,
+    CatalogFlights,
+    read_catalog,
+)
+from tripagent.suppliers.demo import DemoAccommodations, DemoFlights
+from tripagent.suppliers.ledger import Ledger
+
+if TYPE_CHECKING:
+    from tripagent.suppliers.duffel import Duffel
+    from tripagent.suppliers.liteapi import LiteApi
+
+MAX_WORKING = 10_000
+DEFAULT_SENDER = "tripagent@localhost"
+DEFAULT_ADDRESS = "http://127.0.0.1:8000"
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: Settings
+    agency: Agency
+    runner: EmbeddedRunner | None
+
+    @property
+    def engine(self) -> Engine:
+        return self.agency.engine
+
+
+@asynccontextmanager
+async def open_service(
+    settings: Settings,
+    *,
+    address: str = DEFAULT_ADDRESS,
+    run_trips: bool = True,
+    clock: Clock | None = None,
+    restaff: Callable[[Staff], Staff] = lambda staff: staff,
+    max_working: int = MAX_WORKING,
+) -> AsyncIterator[Service]:
+    """Migrate the database and start running trips. `restaff` lets a test swap agents."""
+    clock = clock or SystemClock()
+    async with AsyncExitStack() as stack:
+        database = await open_database(settings)
+        stack.push_async_callback(database.close)
+        staff = restaff(_staff(settings, database, clock, address, stack))
+        await migrate(database)
+        await migrate(database, "tripagent.migrations")
+        engine = Engine(TRIP, database, staff, clock=clock, max_working=max_working)
+        runner = await stack.enter_async_context(EmbeddedRunner(engine)) if run_trips else None
+        yield Service(settings, Agency(engine, staff), runner)
+
+
+async def open_database(settings: Settings, *, read_only: bool = False) -> Database:
+    return await open_sqlite(settings.database.database or "", read_only=read_only)
+
+
+def _staff(
+    settings: Settings, database: Database, clock: Clock, address: str, stack: AsyncExitStack
+) -> Staff:
+    rates, ledger = ReferenceRates(), Ledger(database)
+    approval_above = settings.approval_above
+    if approval_above is None and settings.has_live_supplier:
+        approval_above = Decimal(0)
+    with blaming("MAIL_FROM"):
+        mail_writer = TemplateMailWriter(settings.mail_from or DEFAULT_SENDER)
+    return Staff(
+        rules=Rules(settings.currency, settings.offer_ttl, approval_above, settings.operator_email),
+        links=PageLinks(settings.public_url or address),
+        clock=clock,
+        rates=rates,
+        reader=Reader(),
+        real=_real_suppliers(settings, ledger, clock, stack),
+        demo=Suppliers(DemoFlights(ledger, rates), DemoAccommodations(ledger, rates)),
+        mail_writer=mail_writer,
+        mail_sender=mail_sender(settings),
+    )
+
+
+def _real_suppliers(
+    settings: Settings, ledger: Ledger, clock: Clock, stack: AsyncExitStack
+) -> Suppliers:
+    """A live supplier takes its half of the trip; the catalog has whatever is left."""
+    flights: FlightSupplier | None = duffel(settings, clock, stack)
+    stays: AccommodationSupplier | None = liteapi(settings, clock, stack)
+    if settings.catalog:
+        with blaming("CATALOG"):
+            catalog = read_catalog(settings.catalog, settings.currency)
+        if flights is None and catalog.has_flights:
+            flights = CatalogFlights(catalog, ledger)
+        if stays is None and catalog.has_accommodations:
+            stays = CatalogAccommodations(catalog, ledger)
+    return Suppliers(flights, stays)
+
+
+def duffel(settings: Settings, clock: Clock, stack: AsyncExitStack) -> "Duffel | None":
+    if not (token := _revealed(settings.duffel_token)):
+        return None
+    from tripagent.suppliers.duffel import Duffel
+
+    with blaming("DUFFEL_TOKEN"):
+        supplier = Duffel(token, url=settings.duffel_url, clock=clock)
+    stack.push_async_callback(supplier.aclose)
+    return supplier
+
+
+def liteapi(settings: Settings, clock: Clock, stack: AsyncExitStack) -> "LiteApi | None":
+    if not (key := _revealed(settings.liteapi_key)):
+        return None
+    from tripagent.suppliers.liteapi import LiteApi
+
+    with blaming("LITEAPI_KEY"):
+        supplier = LiteApi(
+            key, url=settings.liteapi_url, book_url=settings.liteapi_book_url, clock=clock
+        )
+    stack.push_async_callback(supplier.aclose)
+    return supplier
+
+
+def mail_sender(settings: Settings) -> SmtpSender | None:
+    if not (url := _revealed(settings.smtp_url)):
+        return None
+    with blaming("SMTP_URL"):
+        return SmtpSender(url, settings.mail_from or DEFAULT_SENDER)
+
+
+def _revealed(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None
+
+
+@contextmanager
+def blaming(setting: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, CatalogError) as error:
+        raise BadSetting(f"{PREFIX}{setting}: {error}") from None
