@@ -1,6 +1,6 @@
 """When nothing fits: the fewest limits that must give way, and by how little."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import ROUND_CEILING, Decimal
 from itertools import combinations
 from typing import get_args
@@ -10,7 +10,7 @@ from tripagent.phrases import Phrasebook, listed
 from tripagent.planning.itinerary import flies_home
 from tripagent.planning.pool import ZERO, Part, Pool
 from tripagent.planning.screening import Screen
-from tripagent.planning.search import BY_PRICE, Ranking, best, smallest_unit
+from tripagent.planning.search import Ranking, best, smallest_unit
 from tripagent.request import Cabin, TripRequest
 
 Value = Decimal | int | str | None
@@ -55,9 +55,15 @@ def remedies(pool: Pool, request: TripRequest) -> list[Remedy]:
 
 
 def _loosened(pool: Pool, request: TripRequest, given: list[str]) -> list[Remedy]:
-    enough = [names for names in combinations(given, 1) if _fits(pool, request, {names[0]: None})]
-    larger = (names for size in range(2, len(given) + 1) for names in combinations(given, size))
-    sets = enough or [next(names for names in larger if _fits(pool, request, dict.fromkeys(names)))]
+    needed = {name for name in given if not _fits(pool, request, dict.fromkeys({*given} - {name}))}
+
+    def enough(size: int) -> Iterator[tuple[str, ...]]:
+        for names in combinations(given, size):
+            if needed.issubset(names) and _fits(pool, request, dict.fromkeys(names)):
+                yield names
+
+    larger = (names for size in range(2, len(given) + 1) for names in enough(size))
+    sets = list(enough(1)) or [next(larger)]
     found = []
     for names in sets:
         remedy: Remedy = dict.fromkeys(names)
@@ -68,7 +74,7 @@ def _loosened(pool: Pool, request: TripRequest, given: list[str]) -> list[Remedy
 
 
 def _fits(pool: Pool, request: TripRequest, changes: Mapping[str, Value]) -> bool:
-    return best(pool, request.model_copy(update=changes), BY_PRICE) is not None
+    return best(pool, request.model_copy(update=changes), _price_alone) is not None
 
 
 def _tightest(pool: Pool, request: TripRequest, name: str) -> Value:
@@ -87,6 +93,10 @@ def _tightest(pool: Pool, request: TripRequest, name: str) -> Value:
     return Money.of(needed, request.currency).amount
 
 
+def _price_alone(part: Part) -> tuple[Decimal, Decimal]:
+    return part.price, ZERO
+
+
 def _nightly(part: Part) -> tuple[Decimal, Decimal]:
     return (part.price / part.stay.nights if part.stay else ZERO, ZERO)
 
@@ -95,7 +105,7 @@ _SPENDING: dict[str, Ranking] = {
     "flight_budget": lambda part: (part.price if part.flight else ZERO, ZERO),
     "accommodation_budget": lambda part: (part.price if part.stay else ZERO, ZERO),
     "nightly_budget": _nightly,
-    "total_budget": BY_PRICE,
+    "total_budget": _price_alone,
 }
 
 

@@ -99,8 +99,9 @@ def gather(
 
 def _flight_part(flight: Flight, prices: Prices, weights: Weights, with_stay: bool) -> Part:
     price = prices.exact(flight.charges)
-    minutes = sum(leg.minutes for leg in flight.legs)
-    stops = [leg.stops for leg in flight.legs]
+    out, home = flight.outbound, flight.inbound
+    minutes = out.minutes + (home.minutes if home else 0)
+    stops = (out.stops, home.stops if home else 0)
     return Part(
         id=flight.id,
         flight=flight,
@@ -109,9 +110,9 @@ def _flight_part(flight: Flight, prices: Prices, weights: Weights, with_stay: bo
         minutes=minutes,
         stops=max(stops),
         cabin=cabin_of(flight),
-        check_in=check_in_after(flight.outbound.arrives_at) if with_stay else None,
-        lands=flight.outbound.arrives_at.timestamp(),
-        leaves=flight.outbound.departs_at.timestamp(),
+        check_in=check_in_after(out.arrives_at) if with_stay else None,
+        lands=out.arrives_at.timestamp(),
+        leaves=out.departs_at.timestamp(),
     )
 
 

@@ -21,6 +21,7 @@ def shortlist(offers: Iterable[T], standing: Callable[[T], Standing], depth: int
     """The offers that fewer than `depth` others outdo.
 
     The spares are runners-up, and keep the result exact with up to `depth - 1` offers lost.
+    Of offers at one price, give the better ones first: one is only held against those before it.
     """
     kinds: dict[Hashable, list[tuple[Decimal, Drawbacks, T]]] = defaultdict(list)
     for offer in offers:
@@ -28,7 +29,7 @@ def shortlist(offers: Iterable[T], standing: Callable[[T], Standing], depth: int
         kinds[kind].append((price, drawbacks, offer))
     kept = []
     for entries in kinds.values():
-        entries.sort(key=itemgetter(0, 1))
+        entries.sort(key=itemgetter(0))
         cheaper: list[Drawbacks] = []
         hopeless: set[Drawbacks] = set()
         for _, drawbacks, offer in entries:

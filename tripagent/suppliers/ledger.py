@@ -9,11 +9,12 @@
 
 from base64 import b32encode
 from collections.abc import Collection, Sequence
+from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, MetaData, Table, bindparam, func, select, update
+from sqlalchemy import Connection, Executable, MetaData, bindparam, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Field, SQLModel
 
@@ -112,27 +113,21 @@ class Ledger:
 
 
 def _book(connection: Connection, purchase: Purchase, holds: list[Hold]) -> Purchase:
-    entry = _insert(connection, _bookings).values(
-        id=purchase.supplier_id,
-        reference=purchase.reference,
-        charges=_CHARGES.dump_json(purchase.charges).decode(),
-        holds=_HOLDS.dump_json(holds).decode(),
-        released=False,
-    )
-    if not connection.scalar(entry.on_conflict_do_nothing().returning(_bookings.c.id)):
+    enter, take = _upserts(connection.dialect.name)
+    entry = {
+        "id": purchase.supplier_id,
+        "reference": purchase.reference,
+        "charges": _CHARGES.dump_json(purchase.charges).decode(),
+        "holds": _HOLDS.dump_json(holds).decode(),
+        "released": False,
+    }
+    if not connection.scalar(enter, entry):
         if earlier := _confirmed(connection, purchase.supplier_id):
             return earlier
         raise OfferRefused("this order was booked and then released")
     for hold in holds:
-        taking = (
-            _insert(connection, _stock)
-            .values(item=hold.item, day=hold.day, sold=hold.units)
-            .on_conflict_do_update(
-                index_elements=["item", "day"], set_={"sold": _stock.c.sold + hold.units}
-            )
-        )
         # The row stays locked until the commit, and raising undoes the whole booking.
-        sold = connection.execute(taking.returning(_stock.c.sold)).scalar_one()
+        sold = connection.scalar(take, {"item": hold.item, "day": hold.day, "sold": hold.units})
         if hold.capacity is not None and sold > hold.capacity:
             raise OfferRefused("it is sold out")
     return purchase
@@ -165,6 +160,11 @@ def _release(connection: Connection, purchase: Purchase) -> None:
         )
 
 
-def _insert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    on_postgresql = connection.dialect.name == "postgresql"
-    return postgresql.insert(table) if on_postgresql else sqlite.insert(table)
+@cache
+def _upserts(dialect: str) -> tuple[Executable, Executable]:
+    """Enter a booking unless it is there, and add to what is sold."""
+    insert = postgresql.insert if dialect == "postgresql" else sqlite.insert
+    enter, take = insert(_bookings).on_conflict_do_nothing(), insert(_stock)
+    added = {"sold": _stock.c.sold + take.excluded.sold}
+    take = take.on_conflict_do_update(index_elements=["item", "day"], set_=added)
+    return enter.returning(_bookings.c.id), take.returning(_stock.c.sold)

@@ -1,6 +1,7 @@
 """Searching and selling the catalog's rooms."""
 
 from datetime import date
+from itertools import chain
 from math import ceil
 
 from tripagent.money import Money
@@ -28,18 +29,17 @@ class CatalogAccommodations(AccommodationDesk):
         def standing(row: StayRow) -> Standing:
             return row.currency, row.price * rooms.units(row), (-(row.stars or 0),)
 
-        rows = await rooms.unsold(
-            self._ledger,
-            self._catalog.stays_in(request.destination, check_in, check_out),
-            lambda rows: shortlist(rows, standing, SHORTLIST_DEPTH),
-        )
+        queues = self._catalog.stays_in(request.destination, check_in, check_out)
+        cheapest = await rooms.first_unsold(self._ledger, queues, SHORTLIST_DEPTH)
+        rows = shortlist(sorted(cheapest, key=standing), standing, SHORTLIST_DEPTH)
         stays = (_stay(row, check_in, check_out, rooms.units(row)) for row in rows)
         return AccommodationOffers(stays=tuple(stays))
 
     def _sale(self, offer: Accommodation, request: TripRequest) -> Sale | None:
         rooms = _rooms(request, offer.check_in, offer.check_out)
-        for row in self._catalog.stays_in(request.destination, offer.check_in, offer.check_out):
-            if offer.id.startswith(f"{row.id}|"):
+        queues = self._catalog.stays_in(request.destination, offer.check_in, offer.check_out)
+        for row in chain(*queues):
+            if offer.id.startswith(row.id):
                 today = _stay(row, offer.check_in, offer.check_out, rooms.units(row))
                 if today.id == offer.id:
                     return Sale(charges=(today.charge,), holds=rooms.holds(row))

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Generic, TypeVar, get_args
 from zoneinfo import ZoneInfo
 
+from tripagent.money import Money
 from tripagent.phrases import listed
 from tripagent.places import airport, centre, find_places, zone
 from tripagent.planning.itinerary import check_in_after
@@ -21,6 +22,9 @@ MAX_CELL = 200
 _REMEMBERED = 30_000
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan"}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
+# Prices and times seldom repeat, so their plainest spellings take a short cut.
+_PLAIN_PRICE = re.compile(r"[1-9]\d{0,8}(\.\d\d?)?", re.ASCII)
+_PLAIN_TIME = re.compile(r"2\d{3}-\d\d-\d\d[T ]\d\d:\d\d(:00)?(Z|[+-]\d\d:\d\d)?", re.ASCII)
 _CABINS: dict[str, Cabin] = {
     **{cabin.replace("_", ""): cabin for cabin in get_args(Cabin)},
     "coach": "economy",
@@ -75,6 +79,15 @@ class OptionalColumn(Column[T]):
         return self._default if blank else super()._meaning(cell)
 
 
+class TimeColumn(Column[datetime]):
+    def __missing__(self, cell: str) -> datetime:
+        try:
+            plain = _PLAIN_TIME.fullmatch(cell) and datetime.fromisoformat(cell)
+        except ValueError:
+            plain = None
+        return plain or super().__missing__(cell)
+
+
 def explained(column: str, text: str, read: Callable[[str], T]) -> T:
     try:
         # Names stay as they are written. Elsewhere, full-width digits and letters are plain ones.
@@ -96,6 +109,9 @@ def price_reader(
     @lru_cache(_REMEMBERED)
     def read(cell: str, currency: str) -> tuple[Decimal, str]:
         stated = currencies[currency]
+        if _PLAIN_PRICE.fullmatch(cell):
+            money = Money.of(cell, stated or default)
+            return money.amount, money.currency
         text = required(column, cell)
         return explained(column, text, lambda text: numbers.price(text, stated, default, mark))
 
@@ -142,10 +158,18 @@ def _placed(column: str, moment: datetime, at: ZoneInfo) -> tuple[int, datetime]
     if moment.tzinfo:
         return int(moment.timestamp()), moment.astimezone(at)
     offset = at.utcoffset(moment)
-    if offset is None or offset != at.utcoffset(moment.replace(fold=1)):
+    if offset is None or (
+        _clocks_change(at, moment.date()) and offset != at.utcoffset(moment.replace(fold=1))
+    ):
         cause = f"is skipped or repeated when the clocks change in {at}; add its UTC offset"
         raise BadRow(f"{column} {moment:%Y-%m-%d %H:%M} {cause}")
     return (moment - _EPOCH - offset) // _SECOND, moment
+
+
+@lru_cache(_REMEMBERED // 10)
+def _clocks_change(at: ZoneInfo, day: date) -> bool:
+    first, last = datetime.combine(day, time.min), datetime.combine(day, time(23, 59, fold=1))
+    return at.utcoffset(first) != at.utcoffset(last)
 
 
 def _place(text: str) -> Place:

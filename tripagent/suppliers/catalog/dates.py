@@ -10,7 +10,6 @@ from babel.dates import get_day_names, get_month_names
 from tripagent.phrases import LOCALES
 from tripagent.suppliers.catalog.tables import BadRow
 
-_ISO_WITH_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 _TIME = re.compile(
     r"(?:[\s,]+(?:at\s+)?|(?<=\d)T)(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?=\s*[ap]\.?\s?m))"
     r"\s*(?:([ap])\.?\s?m\.?)?\s*(?:UTC|GMT)?(Z|(?<=UTC)|(?<=GMT)|[+-]\d\d(?::?\d\d)?)?$",
@@ -40,9 +39,6 @@ def moment(text: str, day_first: Callable[[], bool | None]) -> tuple[date, time 
 
 
 def _moment(text: str, day_first: Callable[[], bool | None]) -> tuple[date, time | None]:
-    if len(text) == 16 and _ISO_WITH_TIME.match(text):  # by far the commonest, so it is quick
-        whole = datetime.fromisoformat(text)
-        return whole.date(), whole.time()
     if serial := _SPREADSHEET_SERIAL.fullmatch(text):
         minutes = round(float(f"{serial[1]}.{serial[2] or 0}") * 24 * 60)
         whole = _SPREADSHEET_DAY_ZERO + timedelta(minutes=minutes)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from operator import attrgetter
@@ -65,24 +65,26 @@ class Catalog:
         self.has_flights = flights is not None
         self.has_accommodations = stays is not None
         self._routes: dict[tuple[str, str], list[FlightRow]] = defaultdict(list)
-        self._cities: dict[City, list[StayRow]] = defaultdict(list)
+        self._cities: dict[City, dict[Hashable, list[StayRow]]] = defaultdict(dict)
         for flight in flights or ():
             self._routes[flight.origin.code, flight.destination.code].append(flight)
-        for stay in stays or ():
-            self._cities[stay.city].append(stay)
-        # By price too, which leaves little to do for the sort in each search.
         for route in self._routes.values():
-            route.sort(key=attrgetter("day", "price"))
-        for city in self._cities.values():
-            city.sort(key=attrgetter("price"))
+            route.sort(key=lambda row: (row.day, row.price, row.lands - row.leaves, row.stops))
+        for stay in sorted(stays or (), key=attrgetter("price")):
+            kind = stay.currency, stay.stars, stay.sleeps
+            self._cities[stay.city].setdefault(kind, []).append(stay)
 
     def flights_on(self, day: date, origin: str, destination: str) -> Sequence[FlightRow]:
         route = self._routes.get((origin, destination), [])
         return route[bisect_left(route, day, key=_DAY) : bisect_right(route, day, key=_DAY)]
 
-    def stays_in(self, place: Place, check_in: date, check_out: date) -> list[StayRow]:
+    def stays_in(self, place: Place, check_in: date, check_out: date) -> list[Iterator[StayRow]]:
+        """In queues of rows that are alike in currency, stars and size, the cheapest first."""
         return [
-            row
-            for row in self._cities.get(centre(place), ())
-            if row.first_check_in <= check_in < check_out <= row.last_check_out
+            (
+                row
+                for row in rows
+                if row.first_check_in <= check_in < check_out <= row.last_check_out
+            )
+            for rows in self._cities.get(centre(place), {}).values()
         ]

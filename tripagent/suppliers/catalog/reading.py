@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from tripagent.request import Cabin
 from tripagent.suppliers.catalog import cells, numbers
-from tripagent.suppliers.catalog.cells import Calendar, Column, OptionalColumn, required
+from tripagent.suppliers.catalog.cells import Calendar, Column, OptionalColumn, TimeColumn, required
 from tripagent.suppliers.catalog.dates import DoubtfulDate
 from tripagent.suppliers.catalog.inventory import Catalog, FlightRow, StayRow
 from tripagent.suppliers.catalog.tables import SUFFIXES, BadRow, CatalogError, Table
@@ -91,7 +91,8 @@ def _sum_up(table: Table, used: int, skipped: int) -> None:
 def _flight_reader(table: Table, default_currency: str) -> Callable[[Sequence[str]], FlightRow]:
     calendar = Calendar(table, "departure", "arrival")
     origins, destinations = Column("from", cells.stop), Column("to", cells.stop)
-    departures, arrivals = Column("departure", calendar.moment), Column("arrival", calendar.moment)
+    departures = TimeColumn("departure", calendar.moment)
+    arrivals = TimeColumn("arrival", calendar.moment)
     read_price = cells.price_reader(table, "price", default_currency)
     carriers = OptionalColumn("carrier", str, "")
     stop_counts = OptionalColumn("stops", cells.stops, 0)

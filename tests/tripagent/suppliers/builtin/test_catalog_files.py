@@ -2,6 +2,7 @@ import csv
 import json
 from datetime import date
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -129,7 +130,7 @@ def test_one_file_is_enough_and_defaults_fill_its_gaps(tmp_path):
         tmp_path, accommodations=STAYS.replace("price_per_night", "Price Per Night")
     )
     assert (catalog.has_flights, catalog.has_accommodations) == (False, True)
-    (row,) = catalog.stays_in(request(destination="HND").destination, OUT, HOME)
+    (row,) = chain(*catalog.stays_in(request(destination="HND").destination, OUT, HOME))
     assert (row.currency, row.sleeps, row.last_check_out) == ("USD", 2, date(2027, 5, 31))
 
 
@@ -140,5 +141,5 @@ def test_a_misspelt_column_is_pointed_out(tmp_path, caplog):
 
 def test_the_example_catalog_reads_with_no_warning(caplog):
     catalog = read_catalog(Path(__file__).parents[4] / "examples" / "catalog", "USD")
-    assert len(catalog.stays_in(request().destination, OUT, HOME)) == 4
+    assert len([*chain(*catalog.stays_in(request().destination, OUT, HOME))]) == 4
     assert caplog.messages == []
