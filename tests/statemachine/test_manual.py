@@ -1,0 +1,22 @@
+import re
+from pathlib import Path
+
+from examples import print_shop
+
+ROOT = Path(__file__).parents[2]
+
+
+async def test_the_example_runs(tmp_path, capsys):
+    await print_shop.main(tmp_path / "shop.db")
+    assert capsys.readouterr().out.splitlines() == [
+        "That comes to 24 cents.",
+        "Printed(receipt='receipt for 24 cents')",
+    ]
+
+
+def test_the_manual_quotes_the_example_as_it_is():
+    manual = (ROOT / "docs/engine.md").read_text("utf-8")
+    excerpts = re.findall(r"```python\n(.*?)\n```", manual, re.DOTALL)
+    assert excerpts
+    for excerpt in excerpts:
+        assert excerpt in (ROOT / "examples/print_shop.py").read_text("utf-8")

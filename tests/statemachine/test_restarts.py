@@ -1,0 +1,106 @@
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+
+from examples.print_shop import Dropped, Pay, Printed
+from statemachine import Refused, Unavailable
+
+STEPS = ["count_pages", "cents_per_page", "tell", "charge", "print_out", "refund"]
+
+
+async def until_finished(run, order):
+    if (await run.settled(order)).state_name == "Quoted":
+        await run.engine.signal(order.id, Pay(cents=24))
+    return await run.settled(order)
+
+
+@pytest.mark.parametrize("cut_off", STEPS)
+async def test_a_restart_runs_the_step_that_was_cut_off_and_no_finished_one(boot, shop, cut_off):
+    hold = shop.hold(cut_off)
+    async with boot() as run:
+        order = await run.place("naïve")
+        if STEPS.index(cut_off) > STEPS.index("tell"):
+            await run.settled(order)
+            await run.engine.signal(order.id, Pay(cents=24))
+        await hold.reached.wait()
+        await run.engine.wait(order.id, timeout=60, after=1)
+
+    async with boot() as run:
+        assert isinstance((await until_finished(run, order)).state, Dropped)
+        assert await run.differences() == {}
+
+    calls = Counter(call for call in shop.calls if call != "find_charge")
+    assert calls == Counter([*STEPS, cut_off])
+
+
+async def test_a_step_sees_that_it_had_begun_and_keeps_its_key(boot, shop):
+    hold = shop.hold("charge")
+    async with boot() as run:
+        order = await run.quoted()
+        await run.engine.signal(order.id, Pay(cents=24))
+        await hold.reached.wait()
+        [task] = (await run.engine.get(order.id)).tasks.values()
+    shop.charges[task.note["key"]] = "made before the crash"
+
+    async with boot() as run:
+        assert (await run.settled(order)).state == Printed(receipt="made before the crash")
+    assert shop.calls.count("charge") == 1
+
+
+async def test_attempts_and_deadlines_survive_a_restart(boot, shop):
+    async with boot() as run:
+        waiting = await run.quoted()
+        shop.fail("count_pages", *[Unavailable("jammed")] * 3)
+        retrying = await run.after(timedelta(minutes=1), await run.quoted())
+    async with boot() as run:
+        assert (await run.after(timedelta(days=1), retrying)).incident.attempts == 3
+        assert (await run.settled(waiting)).state == Dropped(reason="not paid")
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ("data = '{'", "Invalid JSON"),
+        ("data = '{}'", "Field required"),
+        ("version = 2", "from a later release"),
+        ("state = 'Haggling'", "no state Haggling"),
+    ],
+)
+async def test_unreadable_data_is_an_incident_and_stays_as_it_was(boot, shop, damage, cause):
+    async with boot() as run:
+        order, neighbour = await run.quoted(), await run.quoted()
+        await run.sql(f"UPDATE instances SET {damage} WHERE id = '{order.id}'")
+
+        order = await run.settled(order)
+        assert order.status == "stuck"
+        assert cause in order.incident.error
+        with pytest.raises(Refused, match="cannot be read"):
+            await run.engine.signal(order.id, Pay(cents=24))
+        assert list(await run.differences()) == [order.id]
+
+        assert (await run.after(timedelta(days=1), order)).state == order.state
+        assert [each.id for each in await run.engine.newest(status="stuck")] == [order.id]
+        assert cause in shop.told[-1]
+        assert (await run.settled(neighbour)).state_name == "Dropped"
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (
+            "UPDATE instances SET data = replace(data, '24', '25')",
+            "differs from the journal in: state",
+        ),
+        ("DELETE FROM tasks", "differs from the journal in: tasks"),
+        ("DELETE FROM journal WHERE seq = 2", "entry 3 in Quoting replays as entry 2"),
+        ("DELETE FROM journal", "the journal is empty"),
+    ],
+)
+async def test_verify_names_what_differs_and_runs_no_step(boot, shop, damage, cause):
+    async with boot() as run:
+        order = await run.quoted()
+        await run.sql(damage)
+        shop.calls.clear()
+        assert cause in (await run.differences())[order.id]
+        assert shop.calls == []

@@ -1,0 +1,83 @@
+import asyncio
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from statemachine import StorageUnavailable, migrate, open_sqlite
+from statemachine.tables import METADATA
+
+
+@pytest.fixture
+async def database(tmp_path):
+    database = await open_sqlite(tmp_path / "test.db")
+    yield database
+    await database.close()
+
+
+def sql(statement):
+    def run(connection):
+        result = connection.exec_driver_sql(statement)
+        return result.scalars().all() if result.returns_rows else None
+
+    return run
+
+
+async def test_every_commit_is_synced_to_a_write_ahead_log(database):
+    assert await database.write(sql("PRAGMA journal_mode")) == ["wal"]
+    assert await database.write(sql("PRAGMA synchronous")) == [2]
+
+
+async def test_a_second_process_may_read_but_not_write(database, tmp_path):
+    with pytest.raises(StorageUnavailable, match="in use by another process"):
+        await open_sqlite(tmp_path / "test.db")
+    reader = await open_sqlite(tmp_path / "test.db", read_only=True)
+    with pytest.raises(StorageUnavailable, match="readonly"):
+        await reader.write(sql("CREATE TABLE t (n)"))
+    await reader.close()
+
+
+async def test_a_file_that_is_no_database_is_named_and_left_alone(tmp_path):
+    (tmp_path / "notes.txt").write_text("a shopping list, long enough to have a header")
+    with pytest.raises(StorageUnavailable, match=r"notes\.txt: file is not a database"):
+        await open_sqlite(tmp_path / "notes.txt")
+    assert (tmp_path / "notes.txt").read_text().startswith("a shopping list")
+
+
+async def test_a_write_that_raises_is_undone_alone(database):
+    def half_done(connection):
+        sql("INSERT INTO t VALUES (2)")(connection)
+        raise KeyError
+
+    await database.write(sql("CREATE TABLE t (n)"))
+    writes = [sql("INSERT INTO t VALUES (1)"), half_done, sql("INSERT INTO t VALUES (3)")]
+    answers = await asyncio.gather(*map(database.write, writes), return_exceptions=True)
+    assert isinstance(answers[1], KeyError)
+    assert await database.read(sql("SELECT n FROM t")) == [1, 3]
+
+
+async def test_a_full_disk_is_unavailable_until_there_is_room(database):
+    await database.write(sql("CREATE TABLE t (n)"))
+    await database.write(sql("PRAGMA max_page_count = 5"))
+    with pytest.raises(StorageUnavailable, match="full"):
+        await database.write(sql("INSERT INTO t VALUES (zeroblob(100000))"))
+    await database.write(sql("PRAGMA max_page_count = 1000"))
+    await database.write(sql("INSERT INTO t VALUES (zeroblob(100000))"))
+    assert await database.read(sql("SELECT count(*) FROM t")) == [1]
+
+
+async def test_the_migrations_make_the_declared_tables(database):
+    def differences(connection):
+        options = {"version_table": "statemachine_version"}
+        return compare_metadata(MigrationContext.configure(connection, opts=options), METADATA)
+
+    await migrate(database)
+    await migrate(database)
+    assert await database.read(differences) == []
+
+
+async def test_a_database_from_a_later_release_is_refused(database):
+    await migrate(database)
+    await database.write(sql("UPDATE statemachine_version SET version_num = '9999'"))
+    with pytest.raises(StorageUnavailable, match="later release"):
+        await migrate(database)
