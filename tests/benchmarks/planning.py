@@ -21,7 +21,7 @@ from tripagent.offers import AccommodationOffers, FlightOffers
 from tripagent.planning import plan, stay_dates
 from tripagent.rates import ReferenceRates
 from tripagent.suppliers.catalog import CatalogAccommodations, CatalogFlights, read_catalog
-from tripagent.suppliers.ledger import ANY_DAY, Hold, Ledger
+from tripagent.suppliers.ledger import Hold, Ledger
 
 RUNS = 31
 FLIGHTS, STAYS, BOOKINGS = 100_000, 10_000, 100_000
@@ -112,7 +112,7 @@ async def sell(ledger):
 
     def hold(n):
         if n % 2 or n % 10 == 0:
-            return Hold(f"flight:F{rng.randrange(FLIGHTS)}", ANY_DAY, 1 + n % 3 // 2, None)
+            return Hold(f"flight:F{rng.randrange(FLIGHTS)}", 0, 1 + n % 3 // 2, None)
         return Hold(f"stay:H{rng.randrange(STAYS)}", OUT.toordinal() + rng.randrange(30), 2, None)
 
     for start in range(0, BOOKINGS, 1000):

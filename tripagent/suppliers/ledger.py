@@ -22,7 +22,8 @@ from statemachine import Database, NeedsOperator
 from tripagent.money import Money
 from tripagent.purchases import OfferRefused, Purchase
 
-ANY_DAY = 0
+UNDATED = range(1)
+"""The days of stock that is not counted by the night."""
 _ITEMS_PER_QUERY = 5000
 
 
@@ -57,7 +58,7 @@ class Hold(NamedTuple):
 
     item: str
     day: int
-    """The night's ordinal, or `ANY_DAY` for seats."""
+    """The night's ordinal, or 0 for seats."""
     units: int
     capacity: int | None
 
@@ -97,7 +98,7 @@ class Ledger:
         """Gives the stock back, once."""
         await self._database.write(lambda connection: _release(connection, purchase))
 
-    async def sold(self, items: Collection[str], days: range = range(1)) -> dict[str, int]:
+    async def sold(self, items: Collection[str], days: range = UNDATED) -> dict[str, int]:
         """The most units sold on any of these days, for the items of which some are sold."""
         names = list(items)
 
@@ -106,7 +107,8 @@ class Ledger:
             for start in range(0, len(names), _ITEMS_PER_QUERY):
                 some = names[start : start + _ITEMS_PER_QUERY]
                 values = {"items": some, "first": days[0], "last": days[-1]}
-                counts.update((item, n) for item, n in connection.execute(_MOST_SOLD, values))
+                rows = connection.execute(_MOST_SOLD, values).all()
+                counts.update((item, sold) for item, sold in rows)
             return counts
 
         return await self._database.read(query) if names else {}

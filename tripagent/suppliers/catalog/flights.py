@@ -12,7 +12,7 @@ from tripagent.request import Place, TripRequest
 from tripagent.suppliers.catalog.inventory import Catalog, FlightRow
 from tripagent.suppliers.catalog.stock import Demand
 from tripagent.suppliers.desk import Desk, Sale
-from tripagent.suppliers.ledger import ANY_DAY, Ledger
+from tripagent.suppliers.ledger import UNDATED, Ledger
 
 SHORTLIST_DEPTH = 3
 
@@ -76,7 +76,7 @@ class CatalogFlights(Desk[Flight]):
 
 
 def _seats(request: TripRequest) -> Demand[FlightRow]:
-    return Demand("flight", range(ANY_DAY, ANY_DAY + 1), lambda _: request.party_size)
+    return Demand("flight", UNDATED, lambda _: request.party_size)
 
 
 def _leg_id(row: FlightRow) -> str:
