@@ -38,13 +38,16 @@ def _with_currency(value: Decimal, sign: str | None = None, code: str | None = N
 
 @RULES.piece(
     "money",
-    "((?<= [limit budget total flight ticket hotel everything each for between nightly want])"
-    " | (?<= [limit budget total flight ticket hotel] [of is colon to in the])"
-    " | (?<= budget [is colon] [of in to]) | (?<= night colon))"
-    " value=number (?! [counted ordinal] | dash counted)",
-    "value=number (?= [total everything each each_way nightly budget limit] | [a per slash the] night"
-    " | [for on]? [the my]? [flight hotel])",
-    "(?<= money [link and or]) value=number (?! counted)",
+    # under 300; budget of 300; flights: 300
+    "([limit budget total flight ticket hotel everything each for between nightly want]"
+    " | [limit budget total flight ticket hotel] [of is colon to in the]"
+    " | budget [is colon] [of in to] | night colon) ~ value=number (?! dash? counted)",
+    # 300 in total; 300 a night; 300 for the flight
+    "value=number (?= [total everything each each_way nightly budget limit])",
+    "value=number (?= [a per slash the] night | [for on]? [the my]? [flight hotel])",
+    "money [link and or] ~ value=number (?! counted)",
+    "(?<= by) value=large | value=large (?= [more of_which excluding])",
+    "(^ | (?<= [comma piece])) value=large (?= $ | [comma boundary])",
 )
 def _bare(value: Decimal) -> Amount | None:
     return Amount(value) if value >= SMALLEST_BARE_AMOUNT else None
@@ -69,13 +72,22 @@ def _corrected(first: Amount, meant: Amount) -> Amount:
 
 _FLIGHT, _HOTEL = "[flight ticket return_fare fly]", "[hotel]"
 _BOTH = f"({_FLIGHT} and [the a]? {_HOTEL} | {_HOTEL} and [the a]? {_FLIGHT})"
-_ASIDE = "([limit total each each_way round_trip one_way open budget] | for party | [a per slash the] night)*"
+_PER = "[a per slash the] (night | hotel (?= [a per slash]))"
+_QUALIFIER = "[limit more total each each_way round_trip one_way open budget]"
+_ASIDE = f"({_QUALIFIER} | for party | {_PER}){{0,6}}"
+"""What may stand between an amount and the words that say what it is for."""
 _CLOSE = "[^boundary comma money flight ticket hotel return_fare place date range]*"
 _NOT_ANOTHERS = "(?! [limit is colon budget of]* money)"
 
 NIGHTLY_AFTER = Pattern(f"{_ASIDE} comma? ([a per slash the for] night | nightly)")
 NIGHTLY_BEFORE = Pattern("(nightly | [per slash] night) [^boundary comma money and]*")
 SCOPES_AFTER = (
+    ("accommodation_budget", Pattern(f"{_ASIDE} comma? excluding the? {_FLIGHT}")),
+    ("flight_budget", Pattern(f"{_ASIDE} comma? excluding the? {_HOTEL}")),
+    (
+        "total_budget",
+        Pattern(f"{_ASIDE} comma? of_which [the a]? [flight hotel] (?! [^pause]* money)"),
+    ),
     (
         "total_budget",
         Pattern(f"{_ASIDE} comma? [for on with of_which]? the? ({_BOTH} | everything)"),
@@ -95,20 +107,21 @@ SCOPES_BEFORE = (
     ("accommodation_budget", Pattern(f"{_HOTEL} {_CLOSE}")),
 )
 SCOPES_NEXT = (
-    ("flight_budget", Pattern(f"{_FLIGHT} (?<! fly)")),
-    ("accommodation_budget", Pattern(_HOTEL)),
+    ("flight_budget", Pattern(f"[limit total]* {_FLIGHT} (?<! fly)")),
+    ("accommodation_budget", Pattern(f"[limit total]* {_HOTEL}")),
 )
 _TOTAL_BEFORE = Pattern(
     "(total budget | budget total | [comma and boundary] total) [^boundary money flight hotel]*"
 )
 _TOTAL_AFTER = Pattern("[limit each]* total")
 _ABOUT_THE_HOTEL = Pattern(
-    "(hotel | stars) [^boundary money flight ticket place date range budget party]*"
+    "[hotel stars] [^boundary comma money flight ticket date range budget party]*"
+    " comma? [limit for]*"
 )
-_FARE = Pattern("[fly round_trip]")
+_FARE = Pattern("[fly round_trip] | by flight")
 _WHOLE_TRIP = Pattern("[hotel stay trip total budget everything staying]")
 _EACH_AFTER = Pattern(
-    f"{_ASIDE} ([for on of]? the? [flight ticket hotel everything] ){{0,1}} {_ASIDE} comma? each"
+    f"{_ASIDE} ([for on of]? the? [flight ticket hotel everything] {_ASIDE})? comma? each"
 )
 _EACH_BEFORE = Pattern("each [^boundary comma money and]*")
 _EACH_WAY = Pattern(f"{_ASIDE} each_way")
@@ -132,8 +145,7 @@ def read_budgets(terms: Terms, draft: Draft) -> None:
         if (
             not value
             or value > LARGEST_BUDGET
-            or _DAILY.follows(terms, at)
-            and field != "nightly_budget"
+            or (_DAILY.follows(terms, at) and field != "nightly_budget")
         ):
             draft.doubt(field, "budget_unclear", text=terms.quote(at)[:60])
         else:
@@ -165,7 +177,7 @@ def _field(terms: Terms, at: int, draft: Draft) -> str:
         return scoped
     if parts == ("flights",):
         return "flight_budget"
-    if parts == ("accommodation",):
+    if parts == ("accommodation",) and draft["origin"] is None:
         return "accommodation_budget"
     if _TOTAL_BEFORE.precedes(terms, at) or _TOTAL_AFTER.follows(terms, at) or draft.present:
         return "total_budget"

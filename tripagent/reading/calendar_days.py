@@ -89,4 +89,4 @@ def _weekdays(when: When, today: date, start: date) -> list[date]:
         return [coming, coming + WEEK]
     if when.which is None and weekday == today.weekday():
         return [today, coming]
-    return [today if when.which == "coming" and weekday == today.weekday() else coming]
+    return [today if when.which == "this" and weekday == today.weekday() else coming]

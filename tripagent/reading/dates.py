@@ -16,7 +16,7 @@ class When:
     year: int | None = None
     weekday: int | None = None
     which: str | None = None
-    """Of the weekday: `coming`, `next` or `following`."""
+    """Of the weekday: `this`, `coming`, `next` or `following`."""
     days_ahead: int | None = None
     weeks_ahead: int | None = None
     months_ahead: int | None = None
@@ -89,6 +89,7 @@ def _three_or_four_nights(n: int, week: bool = False) -> Stay:
     "night colon n=count",
     f"(n=count | {_NOT_A_PRICE} a) dash? (night (?! flight) | week=week)",
     "n=nights",
+    "(?<= for) the night (?= of)",
 )
 def _five_nights(n: int = 1, week: bool = False) -> Stay:
     return Stay(_days(n, week))
@@ -109,19 +110,17 @@ def _in_figures(figures: tuple[str, ...]) -> When:
 
 
 _YEAR = (
-    "([comma dash slash]? of? (year=year (?! currency (?! number) | [total each everything])"
-    " | years_ahead=years_ahead))?"
+    "([comma dash slash]? of?"
+    " (year=year (?! currency (?! number) | [total each everything]) | years_ahead=years_ahead))?"
 )
 _MONTH_FIRST = "month=month dash? the? day=day (?! currency (?! number))"
-# In "for 2 May 7-14" the 2 counts people.
-_DAY_FIRST = (
-    "(?<! currency) (?! (?<= for) count month day (?! of? month)) day=day days? [of dash slash]?"
-)
+_COUNTS_PEOPLE = "(?<= for) count month day (?! of? month)"  # for 2 May 7-14
+_DAY_FIRST = f"(?<! currency) (?! {_COUNTS_PEOPLE}) day=day days? [of dash slash]? month=month"
 
 RULES.piece(
     "date",
-    f"({_DAY_FIRST} month=month | {_MONTH_FIRST}) {_YEAR}",
-    "day=day days? [of in]? the? months_ahead=months_ahead",
+    f"({_DAY_FIRST} | {_MONTH_FIRST}) {_YEAR}",
+    "day=day days? [of in]? the? months_ahead=months_ahead",  # the 8th of next month
     "months_ahead=months_ahead comma? on? the day=day",
     "days_ahead=days_ahead",
 )(When)
@@ -133,23 +132,27 @@ def _christmas_eve(feast: str) -> When:
     return When(day, month)
 
 
-_LINK = "[link or and] on? the? weekday? comma? the?"
 _NO_NOUN = "(?! [counted currency word event class daytime name k] | dash counted)"
-_LONE_DAY = f"day=day {_NO_NOUN}"
-
+_CLAUSE_GOES_ON = "(?= $ | [pause piece link and or from for with in on back leave is but me])"
 
 # A number is a day of the month only in the right company.
 RULES.piece(
     "date",
-    f"(?<! [currency for]) day=day (?= {_LINK} date | comma day [and or] date)",
-    f"(?<= for) day=day (?= link the? date)",
-    f"((?<= date link) | (?<= date link the) | (?<= date [or and]) | (?<= date [or and] the)) {_LONE_DAY}",
-    "(?<= date link) day=ordinal",
-    f"((?<= weekday) | (?<= weekday the) | (?<= weekday comma the)) {_LONE_DAY}",
-    f"(?<= [the on from until leave back start arrive]) day=day (?= link the? day {_NO_NOUN})",
-    f"((?<= the) | (?<= [on until back]) | (?<= date link)) (?! (?<= on) units) {_LONE_DAY}",
+    # 7 to 14 May; the 3rd, 4th and 5th of May
+    "(?<! [currency for]) day=day (?= [link or and] on? the? weekday? comma? the? date)",
+    "(?<! [currency for]) day=day (?= comma day [and or] date)",
+    "for ~ day=day (?= link the? date)",
+    # May 7 to 14; Friday 14
+    f"(?<= date) [link or and] the? ~ day=day {_NO_NOUN}",
+    "(?<= date) link ~ day=ordinal",
+    f"weekday (comma? the)? ~ day=day {_NO_NOUN}",
+    # from 7 to 14; back the 14
+    f"[the on from until leave back start arrive] ~ day=day (?= link the? day {_NO_NOUN})",
+    f"([the until back] | on (?! units) | date link) ~ (?! nth) day=day {_NO_NOUN}",
+    # the 14th; the fifth, but not the first flight
     f"(?<! [a my]) (?! nth) day=ordinal {_NO_NOUN}",
-    "((?<= on the) | (?<= [link from leave back] the)) day=day (?= [word name daytime] ) (?<! nth)",
+    f"the ~ day=nth {_CLAUSE_GOES_ON}",
+    "[on link from leave back] the ~ (?! nth) day=day (?= [word name daytime])",
 )(When)
 
 
@@ -171,12 +174,22 @@ def _tuesday_9_march(weekday: int, when: When) -> When | None:
     return None if when.weekday is not None else replace(when, weekday=weekday)
 
 
+@RULES.piece("date", f"when=date (?= [comma of]* year) {_YEAR}")
+def _the_ninth_2027(when: When, year: int | None = None) -> When | None:
+    return replace(when, year=year) if when.day and not when.year else None
+
+
 @RULES.piece("date", "first=date comma? the? when=date")
 def _tomorrow_the_ninth(first: When, when: When) -> When | None:
     return when if first.days_ahead is not None and when.day else None
 
 
-RULES.piece("date", "which=which weekday=weekday", "weekday=weekday which=which?")(When)
+RULES.piece(
+    "date",
+    "which=which weekday=weekday",
+    "(?! homonym) weekday=weekday which=which?",
+    "(?<= [on from until dash leave back]) weekday=weekday | weekday=weekday (?= link)",  # on Sat
+)(When)
 
 
 @RULES.piece("date", "first=date [pause not]* (correction pause*)+ on? the? meant=date")
@@ -195,7 +208,8 @@ def _either(first: When, second: When) -> When:
 @RULES.piece(
     "range",
     "first=date daytime? comma? link on? the? last=date",
-    "((?<= between) | (?<= between the)) first=date and the? last=date",
+    "first=date (comma the? date)+ comma? and the? last=date",
+    "between the? ~ first=date and the? last=date",
 )
 def _range(first: When, last: When) -> tuple[When, When]:
     return first, last

@@ -19,7 +19,8 @@ DAY_FIRST: dict[Language, bool | None] = {"en": None, "es": True}
 ASIDES = Rules()
 ASIDES.discard(
     "past [^boundary but present email want]*",  # "Last year we went to Paris for 1800"
-    "(?<= newline) sign_off [comma stop]? newline [^email]{0,40} (?= email | $)",  # a signature
+    # A signature, with its names and numbers.
+    "newline ~ sign_off [comma stop]? newline [^email month figures currency]{0,40} (?= email | $)",
 )
 
 # A number goes to the first rule that can use it, so those with the surest signs come first.

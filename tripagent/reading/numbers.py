@@ -27,7 +27,16 @@ def _doscientos_diez(hundreds: int, rest: int) -> int:
     return hundreds + rest
 
 
-@RULES.piece("number", "n=number k", "(n=number | a)? thousand (and? rest=large)?")
+@RULES.piece("number", "(?<= day) century=count year=count (?! [counted currency month of])")
+def _twenty_twenty_seven(century: int, year: int) -> int | None:
+    return 100 * century + year if century in {19, 20} and year > 20 else None
+
+
+@RULES.piece(
+    "number",
+    "n=number k",
+    "(n=number | a)? thousand (and? rest=number (?! [counted month] | of month))?",
+)
 def _two_thousand(n: Decimal = Decimal(1), rest: Decimal = Decimal(0)) -> Decimal:
     return _plain(1000 * n + rest)
 
@@ -47,6 +56,7 @@ RULES.discard(
     "at_hour day (?! [counted of month])",
     "(?<= in) day (?= daytime)",
     "(?<! currency) (?<! limit) (?= label) [^hotel] colon? number",
+    "((?<= [on brand] flight) large | (?<= flight) large (?= [from to leave]))",
     "(?<= newline) label number (?! [currency counted])",
     "(?<! number) number (days | week | thing) ago",
 )

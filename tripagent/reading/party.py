@@ -27,17 +27,20 @@ class Heads:
     """The field that "my kids" or "some friends" leaves open."""
 
 
-_AGE_LIST = "count (years_old? [comma and]{1,2} a? count){0,8}"
+_KIND_OF_TICKET = "[cabin class one_way round_trip direct flight dash]{0,4}"
+_AGE = "count (?! [counted month of])"
+_AGES = "count (years_old? [comma and]{1,2} a? count){0,8}"
 
 
 @RULES.piece(
     "ages",
-    f"aged colon? {_AGE_LIST} [years_old years]?",
-    f"{_AGE_LIST} dash? (years_old (?<! thing) | months_old)",
-    f"((?<= child) | (?<= child [open of comma colon]) | (?<= child trait of)) {_AGE_LIST} [years years_old]",
-    f"(?<= child open) {_AGE_LIST} (?= close)",
-    "((?<= plural) | (?<= plural [of comma colon])) count ([comma and]{1,2} count){1,8} (?! [counted month of])",
-    "(?<= child comma) count (?= comma | stop | $)",
+    f"aged colon? {_AGES} [years_old years]?",  # aged 6 and 9
+    f"{_AGES} dash? (years_old (?<! thing) | months_old)",  # 6 and 9 years old
+    f"child trait? [open of comma colon]? ~ {_AGES} [years years_old]",  # niños de 6 y 9 años
+    f"child open ~ {_AGES} (?= close)",  # kids (6 and 9)
+    f"plural [comma colon]? ~ {_AGE} ([comma and]{{1,2}} {_AGE}){{1,8}}",  # kids, 6 and 9
+    f"child [of is] ~ {_AGE} ([comma and]{{1,2}} {_AGE}){{0,8}}",  # a boy of 6
+    "child comma ~ count (?= [comma stop] | $)",  # my son, 6
     terms=True,
 )
 def _ages(terms: Sequence[Term]) -> tuple[int, ...]:
@@ -65,12 +68,15 @@ def _my_son(ages: tuple[int, ...] = ()) -> Heads:
     return Heads(children=len(ages) or 1, ages=ages)
 
 
+RULES.piece("party", "[my the]? twins")(lambda: Heads(children=2))
+
+
 @RULES.piece("party", "([my the] | (?<= [with and])) trait? plural")
 def _the_kids() -> Heads:
     return Heads(uncounted="children")
 
 
-@RULES.piece("party", "heads=party trait? [open comma of colon dash]? ages=ages close?")
+@RULES.piece("party", "heads=party trait? [open comma of colon dash is]? ages=ages close?")
 def _aged(heads: Heads, ages: tuple[int, ...]) -> Heads | None:
     if heads.uncounted == "children":
         return Heads(children=len(ages), ages=ages)
@@ -84,9 +90,9 @@ def _two_couples(n: int) -> Heads:
 
 @RULES.piece(
     "party",
-    "(?<! month) n=count (?= [cabin class one_way round_trip direct flight dash]{0,4} [ticket return_fare])",
+    f"(?<! month) n=count (?= {_KIND_OF_TICKET} [ticket return_fare])",
     "the? n=count of_us",
-    "(?<! in) (?<! [a the] in) n=heads (?! of)",
+    "n=heads (?! [of counted])",
 )
 def _four_tickets(n: int) -> Heads:
     return Heads(people=n)
@@ -106,6 +112,15 @@ def _my_wife(n: int = 1) -> Heads:
     return Heads(companions=n)
 
 
+@RULES.piece(
+    "party",
+    "(^ | (?<= [boundary for])) word (?= and me) | (?<= me and) word",
+    terms=True,
+)
+def _tom_and_i(terms: Sequence[Term]) -> Heads | None:
+    return Heads(companions=1) if terms[0]["word"].istitle() else None
+
+
 RULES.piece("party", "my parents")(lambda: Heads(companions=2))
 RULES.piece("party", "([my the] | (?<= [with and]) small?) friends")(
     lambda: Heads(uncounted="adults")
@@ -115,7 +130,8 @@ RULES.piece("party", "([my the] | (?<= [with and]) small?) friends")(
 @AFTER_DATES.piece(
     "party",
     "[we_are group_of] n=count (?! [counted currency triple] | link number)",
-    "(?<= for) n=day (?<! ordinal) (?! [counted triple word thousand] | currency (?! number) | [link or] number | dash counted)",
+    "for ~ n=day (?<! ordinal) (?! [counted triple word] | currency (?! number))"
+    " (?! [link or] number | dash counted)",
 )
 def _for_two(n: int) -> Heads:
     return Heads(people=n)
@@ -128,12 +144,16 @@ def _corrected(meant: Heads) -> Heads:
 
 _MEMBER = "(party | me)"
 _GROUP = Pattern(
-    f"{_MEMBER} (([comma and with open close my of_which] | newline){{0,3}} {_MEMBER})*"
+    f"{_MEMBER} (([comma and with open close my the of_which] | newline){{0,3}} {_MEMBER})*"
 )
 _NOT_TRAVELLING = Pattern("(visit to? | not with? | event of | [send copy] [^pause]{0,3} | near)")
 _OWNER = Pattern("[is home event]")
 _ALONG = Pattern("with my?")
 _FOR = Pattern("for | ^ | boundary")
+_CHILDREN = Pattern("(?<! visit) (?<! visit [my the]) child (?! below)")
+_IN_EACH_ROOM = Pattern(
+    "count word? hotel [^boundary money]{0,3} party in? (each (?! money) | per hotel)"
+)
 _SEVERAL = Pattern("we")
 _MORE_BEFORE, _MORE_AFTER = Pattern("add"), Pattern("more")
 
@@ -161,14 +181,16 @@ def read_party(terms: Terms, draft: Draft) -> None:
     grown = sum(age > OLDEST_CHILD for age in ages)
     ages = tuple(age for age in ages if age <= OLDEST_CHILD)
     children = max(said["children"], default=0)
-    if len(said["children"]) > 1 or (not children and "children" in uncounted):
+    spoken_of = "children" in uncounted or _CHILDREN.occurs(terms)
+    one_by_one = sum(count.children == 1 and not count.adults for count in counts) > 1
+    if len(said["children"]) > 1 or one_by_one or (spoken_of and not said["children"] and not ages):
         draft.doubt("children", "children")
     elif said["children"]:
         draft.read["children"] = max(0, children - grown)
     if ages or (said["children"] and draft.present):
         draft.read["child_ages"] = ages or None
     adults = said["adults"] or {n - children for n in said["people"]} or said["implied"]
-    if len(adults) == 1 and min(adults) > 0:
+    if len(adults) == 1 and min(adults) > 0 and not _IN_EACH_ROOM.occurs(terms):
         draft.read["adults"] = adults.pop() + grown
     elif adults or "adults" in uncounted or (_SEVERAL.occurs(terms) and not draft.present):
         draft.doubt("adults", "adults")

@@ -4,7 +4,8 @@ A pattern is a regular expression whose letters are tags:
 
     n=count dash? night         a count, bound to `n`, perhaps a dash, and a word tagged `night`
     [from between] [^stop]*     any of these tags; any term without this one
-    (?<= for) count (?! month)  look-arounds, `|`, `?`, `*`, `{0,3}`, `.`, `^` and `$` as usual
+    for the? ~ count            what is left of `~` must be there, but is no part of the piece
+    (?<! to) count (?! month)   look-arounds, `|`, `?`, `*`, `{0,3}`, `.`, `^` and `$` as usual
 
 Each set of tags that a term can have is given one character, so a text is a short string, and
 `re` does the matching.
@@ -111,6 +112,9 @@ class Pattern:
         if part.startswith("["):
             negation = "^" if part[1] == "^" else ""
             return f"[{negation}{''.join(map(_letters, part.strip('[^]').split()))}]"
+        if part == "~":
+            self._labels.append(("~", ""))
+            return "()"
         if not part[0].isalpha():
             return "(?:" if part == "(" else part
         label, _, tag = part.rpartition("=")
@@ -137,12 +141,13 @@ class Pattern:
     def matches(self, terms: Terms) -> Iterator[tuple[int, int, dict[str, Any]]]:
         """Each match's span, and the values that its labels were bound to."""
         for found in self._regex.finditer(terms.letters):
-            bound = {
-                label: terms[found.start(group)][tag]
-                for group, (label, tag) in enumerate(self._labels, 1)
-                if found[group]
-            }
-            yield found.start(), found.end(), bound
+            start, bound = found.start(), {}
+            for group, (label, tag) in enumerate(self._labels, 1):
+                if label == "~":
+                    start = found.start(group)
+                elif found[group]:
+                    bound[label] = terms[found.start(group)][tag]
+            yield start, found.end(), bound
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,16 @@ FLIGHTS: tuple[Part, ...] = ("flights",)
 STAY: tuple[Part, ...] = ("accommodation",)
 
 
-@RULES.piece("stars", "any (count | thing)? of? star", "indifferent [^pause piece]{0,3} star")
+@RULES.piece(
+    "stars",
+    "any (count | thing)? of? star | any hotel (?= $ | [pause fine])",
+    "indifferent [^pause piece]{0,3} star",
+)
 def _any_stars() -> int:
     return ANY
 
 
-RULES.discard("(?<! not) at_most count dash? star", "not a? count dash? star")
+RULES.discard("(?<! not) (?<! not want) at_most count dash? star", "not a? count dash? star")
 
 
 @RULES.piece(
@@ -70,7 +74,9 @@ RULES.discard("not [want to fly go in a the class for]{0,4} cabin class?")
 @RULES.piece(
     "cabin_class",
     "cabin=cabin class",
-    "(?<= [class fly in pause want or piece one_way round_trip ticket flight is small and a]) cabin=cabin (?! [word hotel trip event])",
+    "cabin=cabin (?= [and or slash] [cabin cabin_class])",
+    "[class fly in pause want or piece one_way round_trip ticket flight is small and a]"
+    " ~ cabin=cabin (?! [word hotel trip event])",
     "cabin=cabin (?= [ticket flight one_way round_trip fine pause piece only from or] | $)",
 )
 def _cabin(cabin: str) -> str:
@@ -91,8 +97,8 @@ _NO_FLIGHTS = Pattern(
 )
 _ADDED = Pattern("(add | want) [a the]? [hotel flight]")
 _ASKS_FOR_FLIGHTS = Pattern(
-    "^ [^place money]* [flight ticket return_fare] (?! [limit budget is colon]* money)"
-    " | [flight ticket return_fare] [from to between]"
+    "^ [^place money]* (?<! by) [flight ticket return_fare] (?! [limit budget is colon]* money)"
+    " | (?<! by) [flight ticket return_fare] [from to between]"
 )
 _ASKS_FOR_A_STAY = Pattern(
     "^ [^place date range money]* hotel (?! [limit budget is colon]* money)"
@@ -100,7 +106,7 @@ _ASKS_FOR_A_STAY = Pattern(
     " | want me? [a the] [^pause piece]{0,2} hotel"
 )
 _SPEAKS_OF_A_STAY = Pattern(
-    "[hotel stars everything nightly] | [per a slash] night | staying stay | stay in"
+    "[hotel stars everything nightly] | [per a slash] night | staying stay | stay [in trip]"
 )
 _SPEAKS_OF_FLYING = Pattern(
     "[flight ticket fly return_fare round_trip one_way cabin_class stops trip]"

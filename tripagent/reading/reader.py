@@ -4,7 +4,6 @@ import unicodedata
 from datetime import date
 
 from tripagent.criteria import FIRST_DAY, LAST_DAY, Criteria, Question, StatedCriteria
-from tripagent.phrases import Language
 from tripagent.reading.checks import check, check_recipient
 from tripagent.reading.draft import Draft
 from tripagent.reading.gaps import GapFiller, fill_gaps
@@ -84,7 +83,7 @@ def _read(
 ) -> tuple[Terms, Draft]:
     text = unicodedata.normalize("NFC", question or "").replace("\r\n", "\n")
     tokens = tokenise(text)
-    usual: Language | None = (stated and stated.language) or (present and present.language)
+    usual = (stated.language if stated else None) or (present.language if present else None)
     written_in = language_of(tokens, default=usual or "en")
     today = max(FIRST_DAY, min(LAST_DAY, today))
     draft = Draft(usual or written_in, today, present=dict(present or ()))

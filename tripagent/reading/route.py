@@ -107,13 +107,12 @@ CUES = (
     _cue("origin", 3, ".?", "airport? link the? filler* place"),
     _cue("destination", 2, "visit to? | [hotel staying stay trip] [^piece boundary]{0,3} in"),
     _cue("destination", 1, "[in for]"),
-    _cue("origin", 1, ".?", "place"),
+    _cue("origin", 1, ".?", "slash? place"),
     _cue("destination", 1, "place slash?"),
 )
 """The first that fits decides. A stronger cue for the same role overrules a weaker one."""
 _ALTERNATIVE = Pattern("place (comma | comma? [or and] but? | slash) [to from in]?")
 _LISTED = Pattern("(comma place)* comma? [or and] place")
-_ROUND_TRIP = Pattern("place link place link")
 _SURNAME = Pattern("[word name companion child]")
 
 
@@ -142,14 +141,22 @@ def read_route(terms: Terms, draft: Draft) -> None:
 def _mentions(terms: Terms, one_way: bool) -> Iterator[Mention]:
     cues = CUES if one_way else (*CUES[:2], *HOMEWARD_CUES, *CUES[2:])
     last: Mention | None = None
+    settled: set[tuple[Place, ...]] = set()
     for at, name in terms.tagged("place"):
         role, strength = _role(terms, at, cues)
         if last and _ALTERNATIVE.precedes(terms, at) and _continues_list(terms, at, strength):
             role, strength = last.role, last.strength
-        elif _ROUND_TRIP.precedes(terms, at) and name.places == terms[at - 4]["place"].places:
-            role = None
+        elif name.places in settled and not _is_loop(terms, at, last):
+            role = None  # the way home, as in "Oslo-Rome-Oslo" or "leaving Rome on the 8th"
+        if role and strength == 3 and name.places:
+            settled.add(name.places)
         last = Mention(name, terms.quote(at)[:LONGEST_QUOTE], role, strength)
         yield last
+
+
+def _is_loop(terms: Terms, at: int, last: Mention | None) -> bool:
+    """From a place to itself, which gets a question."""
+    return bool(last and last.name.places == terms[at]["place"].places and "to" in terms[at - 1])
 
 
 def _continues_list(terms: Terms, at: int, strength: int) -> bool:

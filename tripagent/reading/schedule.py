@@ -11,14 +11,18 @@ from tripagent.reading.patterns import Pattern, Terms
 
 _GAP = "[^boundary date range leave back start arrive event]"
 _BACK = Pattern(
-    f"back (?! comma | from (range | date)) {_GAP}* | until the? | (?<! a) return_fare [on for is colon]* the?"
+    f"back (?! comma | from (range | date)) {_GAP}* | until the?"
+    " | (?<! a) return_fare [on for is colon]* the?"
 )
-_BACK_AFTER = Pattern("(open | [is for] [my the]?) back")
+_BACK_AFTER = Pattern("(open | [is for] [my the]?) back | comma? vague stay")
 _RETURN_FARE = Pattern("return_fare [on for is colon]* the?")
 _OUT = Pattern(f"[leave start] {_GAP}* | [from go fly] on? the?")
 _ARRIVAL = Pattern(f"arrive {_GAP}*")
 _EVENT = Pattern("event [^boundary comma date range leave back start arrive fly go from]*")
 _VAGUE = Pattern("vague [on of]? the?")
+_VAGUE_AFTER = Pattern("vague ($ | [pause which])")
+_LOOSE_MONTH = Pattern("[in of for] month=month | month=month [from between colon comma]")
+_SOME_TIME = Pattern("[in for to] month | [weeks_ahead months_ahead]")
 _LEAVING_ONLY = Pattern("[leave start arrive] [^pause back piece]*")
 _SAME_DAY = Pattern("same_day")
 _ROUND_TRIP = Pattern("round_trip")
@@ -41,12 +45,34 @@ def read_schedule(terms: Terms, draft: Draft, *, day_first: bool | None) -> None
     written = [when for _, when in terms.tagged("date")]
     written += [when for _, pair in terms.tagged("range") for when in pair]
     calendar = _Calendar(terms, draft, day_comes_first(written, day_first))
+    if out and back and draft.read.get("one_way") and "accommodation" not in draft.criteria().parts:
+        if out.at == back.at:  # "one way, between 3 and 5 May"
+            out, back = replace(out, vague=True), None
+        else:
+            draft.doubt("one_way", "one_way")
     if out:
-        calendar.depart(out, back)
+        calendar.depart(_with_month(out, back, terms, written), back)
     if back:
         calendar.come_back(back)
+    if draft.present and not (out or back) and _SOME_TIME.occurs(terms):
+        draft.doubt("depart_on", "depart_on_exactly")
     _shift(terms, draft, back_is_given=back is not None)
     _count_nights(terms, draft, back_is_given=back is not None)
+
+
+def _with_month(out: Mention, back: Mention | None, terms: Terms, written: list[When]) -> Mention:
+    """In "In May, from the 3rd to the 8th", the month stands apart from its days."""
+    when = out.when
+    if not when.day or when.month or (back and back.when.month):
+        return out
+    months = {bound["month"] for _, _, bound in _LOOSE_MONTH.matches(terms)}
+    months |= {other.month for other in written if other.month}
+    if not months:
+        return out
+    counted = when.months_ahead is not None or (back and back.when.months_ahead is not None)
+    if len(months) > 1 or counted:
+        return replace(out, vague=len(months) > 1)
+    return replace(out, when=replace(when, month=months.pop()))
 
 
 def _cue(terms: Terms, at: int) -> str | None:
@@ -60,10 +86,15 @@ def _cue(terms: Terms, at: int) -> str | None:
     return None
 
 
+def _is_vague(terms: Terms, at: int) -> bool:
+    """As in "before 5 May" and "the Thursday before"."""
+    return _VAGUE.precedes(terms, at) or _VAGUE_AFTER.follows(terms, at)
+
+
 def _choose(terms: Terms, draft: Draft) -> tuple[Mention | None, Mention | None]:
     """The departure and the return, among all the dates in the text."""
     singles = [
-        Mention(when, _cue(terms, at), at, _VAGUE.precedes(terms, at))
+        Mention(when, _cue(terms, at), at, _is_vague(terms, at))
         for at, when in terms.tagged("date")
     ]
     ranges = [(at, pair) for at, pair in terms.tagged("range")]
@@ -131,6 +162,8 @@ class _Calendar:
         lacks_year = out.year is None and (back.year or back.years_ahead is not None)
         if not out.day or out.months_ahead is not None or not (lacks_month or lacks_year):
             return None
+        if out.month and not back.month:  # "March 7th to 9th, 2027"
+            return self._readings(replace(out, year=back.year), self._draft.today)
         last = self._readings(back, self._draft.today)
         if len(last) != 1:
             return None if out.month else ()
@@ -188,7 +221,7 @@ def _shift(terms: Terms, draft: Draft, back_is_given: bool) -> None:
     """Reads "back a week later" and, in a refinement, "a day later" and "two more nights"."""
     for at, days in dict(terms.tagged("shift")[:2]).items():
         homeward = _BACK.precedes(terms, at)
-        if not draft.present or "depart_on" in draft.read and not terms.tagged("shift")[1:]:
+        if not draft.present or ("depart_on" in draft.read and not terms.tagged("shift")[1:]):
             if days > 0 and not back_is_given and not _ARRIVAL.precedes(terms, at):
                 draft.read["return_on"] = _moved(draft["depart_on"], days)
             continue

@@ -21,13 +21,15 @@ _TOKEN = re.compile(
     | (?P<ordinal> [0-9]{1,2} (?: (?i:st|nd|rd|th|ro|ero)\b | \.?[º°] ) )
     | (?P<number>  [0-9]{1,3} (?:,[0-9]{2}(?=,))* (?:[.,'’][0-9]{3})+ (?:[.,][0-9]{1,2})? (?![0-9])
                  | [0-9]+ (?:[.,][0-9]{1,2}(?![0-9]))? )
-    | (?P<word>    [A-Z]{1,2}\$ | (?:[^\W\d_]\.){1,3}[^\W\d_]\b\.?
+    | (?P<word>    (?i:us|ca|au|nz|hk|mx|[acrs])\$ | (?:[^\W\d_]\.){1,3}[^\W\d_]\b\.?
                  | [^\W\d_]+ (?:['’][^\W\d_]+)* )
     | (?P<hyphen>  (?<=[^\W\d_]) - (?=[^\W\d_]) )
     | (?P<sign>    <?-{1,2}> | => | <= | \n | [^\s"“”«»'‘’\ufe0f\ufeff\u200b-\u200f] )
     """,
     re.VERBOSE,
 )
+_WOULD = re.compile("['’][dD]$")
+"""Without its apostrophe, "we'd" would be a Wednesday."""
 _DECIMALS = re.compile(r"(.*?)(?:[.,]([0-9]{1,2}))?")
 
 
@@ -50,7 +52,7 @@ def tokenise(text: str) -> list[Token]:
         if kind != "hyphen":
             key = found[0]
             if kind in {"word", "ordinal"}:
-                key = fold(key).replace(".", "")
+                key = fold(_WOULD.sub("_d", key)).replace(".", "")
                 key = ABBREVIATIONS.get(key, key)
             tokens.append(Token(kind, found[0], key, found.start(), found.end(), hyphenated))
         hyphenated = kind == "hyphen"

@@ -126,7 +126,7 @@ def vocabulary(language: Language) -> Vocabulary:
 
 def language_of(tokens: Sequence[Token], default: Language) -> Language:
     """The language that knows the most of these words."""
-    keys = [token.key for token in tokens if token.kind == "word"]
+    keys = [token.key for token in tokens if token.kind == "word" and len(token.key) > 1]
 
     def known(language: Language) -> tuple[int, bool]:
         phrases = vocabulary(language).phrases

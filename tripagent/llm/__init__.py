@@ -1,0 +1,6 @@
+"""The optional language model. It fills gaps and gives advice, and steers nothing."""
+
+from tripagent.llm.connection import connect_model
+from tripagent.llm.model import LanguageModel, ModelFailure
+
+__all__ = ["LanguageModel", "ModelFailure", "connect_model"]

@@ -1,0 +1,79 @@
+"""What a model is told about an option, and whether its sentence keeps to that."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from tripagent.money import Money
+from tripagent.offers import Leg
+from tripagent.options import TripOption
+from tripagent.places.spelling import name_key
+from tripagent.reading.claims import claims_in
+from tripagent.request import TripRequest
+
+LONGEST_REASON = 300
+_LINK = re.compile(r"://|@|\w\.[^\W\d]{2}|[<>{}\[\]`\\|]")
+_NAME = re.compile(r"(?<=[^.!?¡¿] )[A-ZÀ-Þ]\w+")
+
+
+def facts_of(option: TripOption) -> dict[str, object]:
+    """Nothing here says who travels."""
+    facts: dict[str, object] = {"total": f"{option.total.amount} {option.total.currency}"}
+    if flight := option.flight:
+        facts["flights"] = [_leg(leg) for leg in flight.legs]
+        facts |= flight.model_dump(include={"checked_bags", "refundable"}, exclude_none=True)
+    if stay := option.accommodation:
+        shown = {"name", "stars", "neighborhood", "room", "board", "free_cancellation"}
+        facts["stay"] = stay.model_dump(include=shown, exclude_none=True) | {"nights": stay.nights}
+    return facts
+
+
+def _leg(leg: Leg) -> dict[str, object]:
+    return {
+        "from": leg.origin,
+        "to": leg.destination,
+        "departs": f"{leg.departs_at:%H:%M}",
+        "arrives": f"{leg.arrives_at:%H:%M}",
+        "stops": leg.stops,
+        "carrier": leg.carrier,
+    }
+
+
+def unfounded(why: str, option: TripOption, request: TripRequest) -> str | None:
+    """What is wrong with the sentence, or None if a traveller may read it."""
+    if not (why.isprintable() and " " in why and len(why) <= LONGEST_REASON):
+        return "was not one short sentence"
+    if _LINK.search(why):
+        return "held a link or markup"
+    claims = claims_in(why, request.language)
+    facts = json.dumps(facts_of(option), ensure_ascii=False)
+    prices, days = list(_prices(option)), list(_days(option))
+    if not all(any(it.fits(price) for price in prices) for it in claims.prices):
+        return "gave a price that the option does not have"
+    if not all(any(it.fits(day) for day in days) for it in claims.dates):
+        return "gave a date that the option does not have"
+    if not claims.numbers <= _numbers(facts, option):
+        return "gave a number that the option does not have"
+    places = [place.name for place in (request.origin, request.destination) if place]
+    known = set(name_key(" ".join([facts, *places, *claims.calendar_words])).split())
+    if not known.issuperset(name_key(" ".join(_NAME.findall(why))).split()):
+        return "named something that the option does not have"
+    return None
+
+
+def _numbers(facts: str, option: TripOption) -> set[Decimal]:
+    hours = {leg.departs_at.hour % 12 for leg in option.flight.legs} if option.flight else set()
+    return {*map(Decimal, re.findall(r"[0-9]+(?:\.[0-9]+)?", facts)), *map(Decimal, {1, *hours})}
+
+
+def _prices(option: TripOption) -> Iterator[Money]:
+    yield from filter(None, (option.total, option.flight_price, option.accommodation_price))
+
+
+def _days(option: TripOption) -> Iterator[date]:
+    for leg in option.flight.legs if option.flight else ():
+        yield from (leg.departs_at.date(), leg.arrives_at.date())
+    if stay := option.accommodation:
+        yield from (stay.check_in, stay.check_out)
