@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from math import inf
 
+from statemachine import Clock
 from tripagent.money import Money, by_currency
 from tripagent.offers import Flight, FlightOffers, Leg
 from tripagent.planning.itinerary import flies_home
@@ -18,9 +19,11 @@ SHORTLIST_DEPTH = 3
 
 
 class CatalogFlights(Desk[Flight]):
-    def __init__(self, catalog: Catalog, ledger: Ledger) -> None:
+    def __init__(self, catalog: Catalog, ledger: Ledger, clock: Clock | None = None) -> None:
+        """With a clock, flights that have left cannot crowd later ones off the shortlist."""
         super().__init__(ledger)
         self._catalog = catalog
+        self._clock = clock
 
     async def find_flights(self, request: TripRequest) -> FlightOffers:
         if request.origin is None:
@@ -53,11 +56,13 @@ class CatalogFlights(Desk[Flight]):
         return FlightOffers(outward=_flights(out, request), homeward=_flights(home, request))
 
     def _rows(self, day: date, start: Place, end: Place) -> list[FlightRow]:
+        now = self._clock.now().timestamp() if self._clock else -inf
         return [
             row
             for origin in dict.fromkeys((*start.airports, start.code))
             for destination in dict.fromkeys((*end.airports, end.code))
             for row in self._catalog.flights_on(day, origin, destination)
+            if row.leaves > now
         ]
 
     def _sale(self, offer: Flight, request: TripRequest) -> Sale | None:

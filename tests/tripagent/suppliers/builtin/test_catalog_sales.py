@@ -1,9 +1,9 @@
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from random import Random
 
 import pytest
 
-from statemachine import StorageUnavailable
+from statemachine import ManualClock, StorageUnavailable
 from tests.tripagent.planning import brute_force, chance
 from tests.tripagent.planning.samples import Rates, planned, single, stay, usd, way_home, way_out
 from tests.tripagent.suppliers.builtin.samples import (
@@ -207,3 +207,11 @@ async def test_the_only_leg_that_connects_is_kept_though_it_is_dear_and_slow(sho
     early = "".join(f"E{n},NRT,ICN,2027-05-07 06:00,2027-05-07 08:00,50\n" for n in range(9))
     suppliers = shop(FLIGHTS.replace("05-14", "05-07") + late + early)
     assert (await first_option(suppliers, request(return_on=OUT))).total == usd("1230.50")
+
+
+async def test_flights_that_have_left_do_not_hide_the_one_still_to_go(tmp_path, ledger):
+    left = "".join(f"L{n},ICN,NRT,2027-05-07 05:00,2027-05-07 07:00,50\n" for n in range(9))
+    six_in_seoul = ManualClock(datetime(2027, 5, 6, 21, tzinfo=UTC))
+    airline = CatalogFlights(catalog_of(tmp_path, flights=FLIGHTS + left), ledger, six_in_seoul)
+    (flight,) = (await airline.find_flights(request())).outward
+    assert flight.charges == (usd("112.50"),)
