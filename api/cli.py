@@ -2,13 +2,13 @@
 
 import argparse
 import asyncio
-import logging
 import sys
 from collections.abc import Coroutine, Sequence
 from importlib.metadata import version
 from typing import Any
 
-from api.settings import BadSetting, load_settings
+from api.logs import log_as_json
+from api.settings import BadSetting, Settings, load_settings
 from diagrams import MEDIA_TYPES, draw
 from statemachine import StorageUnavailable, verify
 
@@ -43,21 +43,38 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--no-worker", action="store_true", help="leave running trips to workers")
     serve.set_defaults(command=_serve)
 
+    worker = commands.add_parser("worker", help="run trips only (PostgreSQL)")
+    worker.set_defaults(command=_work)
+
     diagram = commands.add_parser("diagram", help="print a diagram of the process")
     diagram.add_argument("name", choices=list(MEDIA_TYPES))
     diagram.set_defaults(command=_diagram)
 
     replay = commands.add_parser("verify", help="replay every journal against its snapshot")
     replay.set_defaults(command=_verify)
+
+    check = commands.add_parser("check", help="try the database, mail server, model and suppliers")
+    check.set_defaults(command=_check)
     return parser
+
+
+def _settings_with_logs() -> Settings:
+    settings = load_settings()
+    log_as_json(settings.log_level)
+    return settings
 
 
 async def _serve(options: argparse.Namespace) -> int:
     from api.serving import serve
 
-    logging.basicConfig(level=logging.WARNING)
-    await serve(load_settings(), options.host, options.port, run_trips=not options.no_worker)
+    await serve(_settings_with_logs(), options.host, options.port, run_trips=not options.no_worker)
     return 0
+
+
+async def _work(_: argparse.Namespace) -> int:
+    from api.working import work
+
+    return 0 if await work(_settings_with_logs()) else 1
 
 
 async def _diagram(options: argparse.Namespace) -> int:
@@ -80,3 +97,13 @@ async def _verify(_: argparse.Namespace) -> int:
         print(f"{trip_id}: {difference}")
     print(f"{count} trips replayed, {len(differences)} differ")
     return 1 if differences else 0
+
+
+async def _check(_: argparse.Namespace) -> int:
+    from api.checking import check
+
+    failed = False
+    async for finding in check(load_settings()):
+        print(f"{finding.subject:<9} {finding.verdict:<8} {finding.detail}".rstrip(), flush=True)
+        failed |= finding.verdict == "FAILED"
+    return int(failed)

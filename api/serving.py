@@ -9,7 +9,7 @@ import uvicorn
 from api.app import create_app
 from api.gate import is_loopback
 from api.settings import PREFIX, BadSetting, Settings
-from api.wiring import Service, open_service
+from api.wiring import Service, open_service, require_postgres
 
 
 class _Server(uvicorn.Server):
@@ -43,6 +43,8 @@ class _Server(uvicorn.Server):
 
 
 async def serve(settings: Settings, host: str, port: int, *, run_trips: bool) -> None:
+    if not run_trips:
+        require_postgres(settings, "--no-worker")
     if settings.api_key is None and not is_loopback(host):
         raise BadSetting(f"without {PREFIX}API_KEY the service listens on loopback only")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

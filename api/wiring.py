@@ -16,11 +16,13 @@ from api.settings import PREFIX, BadSetting, Settings
 from statemachine import (
     Clock,
     Database,
-    EmbeddedRunner,
     Engine,
+    Runner,
     SystemClock,
     migrate,
+    open_postgres,
     open_sqlite,
+    runner_for,
 )
 from tripagent.agency import Agency
 from tripagent.agents import AccommodationSupplier, FlightSupplier
@@ -39,6 +41,7 @@ from tripagent.suppliers.demo import DemoAccommodations, DemoFlights
 from tripagent.suppliers.ledger import Ledger
 
 if TYPE_CHECKING:
+    from tripagent.llm import LanguageModel
     from tripagent.suppliers.duffel import Duffel
     from tripagent.suppliers.liteapi import LiteApi
 
@@ -51,7 +54,7 @@ DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 class Service:
     settings: Settings
     agency: Agency
-    runner: EmbeddedRunner | None
+    runner: Runner | None
 
     @property
     def engine(self) -> Engine:
@@ -77,18 +80,26 @@ async def open_service(
         await migrate(database)
         await migrate(database, "tripagent.migrations")
         engine = Engine(TRIP, database, staff, clock=clock, max_working=max_working)
-        runner = await stack.enter_async_context(EmbeddedRunner(engine)) if run_trips else None
+        runner = await stack.enter_async_context(runner_for(engine)) if run_trips else None
         yield Service(settings, Agency(engine, staff), runner)
 
 
 async def open_database(settings: Settings, *, read_only: bool = False) -> Database:
+    if settings.database.get_backend_name() != "sqlite":
+        return await open_postgres(settings.database, read_only=read_only)
     return await open_sqlite(settings.database.database or "", read_only=read_only)
+
+
+def require_postgres(settings: Settings, what: str) -> None:
+    if settings.database.get_backend_name() == "sqlite":
+        raise BadSetting(f"{what} needs PostgreSQL: set {PREFIX}DATABASE_URL to postgresql://...")
 
 
 def _staff(
     settings: Settings, database: Database, clock: Clock, address: str, stack: AsyncExitStack
 ) -> Staff:
     rates, ledger = ReferenceRates(), Ledger(database)
+    model = language_model(settings, stack)
     approval_above = settings.approval_above
     if approval_above is None and settings.has_live_supplier:
         approval_above = Decimal(0)
@@ -99,11 +110,12 @@ def _staff(
         links=PageLinks(settings.public_url or address),
         clock=clock,
         rates=rates,
-        reader=Reader(),
+        reader=Reader(model),
         real=_real_suppliers(settings, ledger, clock, stack),
         demo=Suppliers(DemoFlights(ledger, rates), DemoAccommodations(ledger, rates)),
         mail_writer=mail_writer,
         mail_sender=mail_sender(settings),
+        advisor=model,
     )
 
 
@@ -117,7 +129,7 @@ def _real_suppliers(
         with blaming("CATALOG"):
             catalog = read_catalog(settings.catalog, settings.currency)
         if flights is None and catalog.has_flights:
-            flights = CatalogFlights(catalog, ledger)
+            flights = CatalogFlights(catalog, ledger, clock)
         if stays is None and catalog.has_accommodations:
             stays = CatalogAccommodations(catalog, ledger)
     return Suppliers(flights, stays)
@@ -145,6 +157,18 @@ def liteapi(settings: Settings, clock: Clock, stack: AsyncExitStack) -> "LiteApi
         )
     stack.push_async_callback(supplier.aclose)
     return supplier
+
+
+def language_model(settings: Settings, stack: AsyncExitStack) -> "LanguageModel | None":
+    if not settings.llm_model:
+        return None
+    from tripagent.llm import connect_model
+
+    key = _revealed(settings.llm_key)
+    with blaming("LLM_MODEL"):
+        model = connect_model(settings.llm_model, settings.llm_url, key, settings.llm_timeout)
+    stack.push_async_callback(model.aclose)
+    return model
 
 
 def mail_sender(settings: Settings) -> SmtpSender | None:

@@ -32,9 +32,11 @@ from statemachine.instance import Incident, Instance, Status
 from statemachine.journal import Entry
 from statemachine.migrations import migrate
 from statemachine.model import DeadlinePassed, Event, Signal, State, Unreadable
+from statemachine.postgres import open_postgres
 from statemachine.process import Process
 from statemachine.queries import Census
 from statemachine.replay import verify
+from statemachine.runners import Runner, runner_for
 from statemachine.sqlite import open_sqlite
 from statemachine.steps import Attempt, Context, Resolution, Retry, Step, Work, step
 
@@ -66,6 +68,7 @@ __all__ = [
     "Refused",
     "Resolution",
     "Retry",
+    "Runner",
     "Signal",
     "StartDescription",
     "StartKey",
@@ -83,8 +86,10 @@ __all__ = [
     "Work",
     "final",
     "migrate",
+    "open_postgres",
     "open_sqlite",
     "parallel",
+    "runner_for",
     "start",
     "state",
     "step",

@@ -1,11 +1,14 @@
 """What the engine, and an application with tables of its own, need from a database."""
 
-from collections.abc import Callable
-from typing import Protocol, TypeVar
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from sqlalchemy import Connection
 
 T = TypeVar("T")
+TAKES_LONG = "takes_long"
+"""An execution option that frees a transaction from its time limit."""
 
 
 class Database(Protocol):
@@ -15,6 +18,20 @@ class Database(Protocol):
         """Run `query` on one consistent view of what has been committed."""
 
     async def write(self, change: Callable[[Connection], T]) -> T:
-        """Run `change` atomically, and return once it is on disk. If it raises, it is undone."""
+        """Run `change` atomically, and return once it is on disk. If it raises, it is undone.
+
+        It may be undone and called again, so it has no effect outside the database.
+        """
 
     async def close(self) -> None: ...
+
+
+@runtime_checkable
+class SharedDatabase(Database, Protocol):
+    """One that other processes use at the same time: PostgreSQL."""
+
+    async def execute(self, statement: str, values: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """Run one statement as a transaction of its own."""
+
+    def listen(self, channel: str, hear: Callable[[str | None], None]) -> asyncio.Task[None]:
+        """Pass each message on until cancelled, and None whenever some may have been missed."""

@@ -65,7 +65,7 @@ class EmbeddedRunner:
             await asyncio.sleep(0)
             if self._running:
                 await asyncio.wait(self._running)
-            elif not await self._scheduler.claim_if_due():
+            elif not await self._scheduler.claim_if_due() and not self._running:
                 return
 
     def before_commit(self, connection: Connection, batch: Batch) -> None:
@@ -75,11 +75,13 @@ class EmbeddedRunner:
         self._launch(batch.jobs)
         self._scheduler.expect(batch.next_due)
 
-    async def _claim(self) -> None:
+    async def _claim(self) -> bool:
         while len(self._running) >= MOST_CLAIMED_JOBS:
             await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
         now = self._engine.clock.now()
-        self._launch(await self._engine.database.write(lambda c: claim_due(c, now)))
+        jobs = await self._engine.database.write(lambda c: claim_due(c, now))
+        self._launch(jobs)
+        return bool(jobs)
 
     def _launch(self, jobs: Iterable[Job]) -> None:
         for job in jobs:

@@ -13,10 +13,10 @@ from sqlalchemy.exc import IntegrityError
 from statemachine import decisions, folding, queries, replay, tables
 from statemachine.batch import Change, Creation, StartKey
 from statemachine.clock import Clock, SystemClock
-from statemachine.database import Database
+from statemachine.database import Database, SharedDatabase
 from statemachine.description import Progress
 from statemachine.driver import AttemptReport, Driver
-from statemachine.errors import Erased, KeyReused, Refused, UnknownInstance
+from statemachine.errors import Erased, KeyReused, Refused, StorageUnavailable, UnknownInstance
 from statemachine.instance import Instance, Status
 from statemachine.journal import Entry
 from statemachine.model import Signal
@@ -47,6 +47,10 @@ class Engine:
         self.driver = Driver(process, database, self.writer, agents, self.clock, self.observers)
         self.watchers = Watchers()
         self.writer.listeners.append(self.watchers)
+        if isinstance(database, SharedDatabase):
+            from statemachine.postgres.relay import Relay
+
+            self.writer.listeners.append(Relay(database, self.watchers))
         self._agents = agents
         self._new_id = new_id or self._time_ordered_id
         self._last_stamp = 0
@@ -201,5 +205,7 @@ class Engine:
         return await self.database.read(partial(queries.census, overdue_before=overdue_before))
 
     async def ping(self) -> None:
-        """Raises `StorageUnavailable` if the tables cannot be read."""
+        """Raises `StorageUnavailable` if the tables cannot be read, or the last write failed."""
         await self.database.read(queries.next_due)
+        if self.writer.is_failing:
+            raise StorageUnavailable("the last write failed")

@@ -19,6 +19,7 @@ log = logging.getLogger("statemachine")
 
 LONGEST_NAP = 1.0
 """Seconds. Bounds the delay when the clock jumps, or another process adds a task."""
+_SHORTEST_NAP = 0.02  # a task that is due may be locked by another process
 
 _DUE = (
     select(tasks.c.instance_id, tasks.c.name)
@@ -43,10 +44,10 @@ def claim_due(connection: Connection, now: datetime) -> list[Job]:
 
 
 class Scheduler:
-    """Calls `claim` whenever an unclaimed task is due."""
+    """Calls `claim` whenever an unclaimed task is due. That says whether it got any."""
 
     def __init__(
-        self, database: Database, clock: Clock, claim: Callable[[], Awaitable[None]]
+        self, database: Database, clock: Clock, claim: Callable[[], Awaitable[bool]]
     ) -> None:
         self._database, self._clock, self._claim = database, clock, claim
         self._next_due: datetime | None = None
@@ -61,8 +62,7 @@ class Scheduler:
         self._next_due = await self._database.read(queries.next_due)
         if self._next_due is None or self._next_due > self._clock.now():
             return False
-        await self._claim()
-        return True
+        return await self._claim()
 
     async def run(self) -> None:
         while True:
@@ -72,7 +72,8 @@ class Scheduler:
                 if await self.claim_if_due():
                     continue
                 if self._next_due:
-                    nap = min(nap, (self._next_due - self._clock.now()).total_seconds())
+                    left = (self._next_due - self._clock.now()).total_seconds()
+                    nap = min(nap, max(left, _SHORTEST_NAP))
             except StorageUnavailable as error:
                 log.warning("waiting for the database: %s", error)
             with suppress(TimeoutError):

@@ -1,7 +1,7 @@
 """Callers who wait for an instance to change."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import Connection
@@ -13,10 +13,12 @@ class Watchers:
     def __init__(self) -> None:
         self._by_instance: dict[str, dict[asyncio.Event, bool]] = {}
         self.released = False
+        self.on_watch: Callable[[], None] = lambda: None
 
     @contextmanager
     def watching(self, instance_id: str, *, every_change: bool) -> Iterator[asyncio.Event]:
         """An event that is set when the instance changes, or only when it stops working."""
+        self.on_watch()
         changed = asyncio.Event()
         watchers = self._by_instance.setdefault(instance_id, {})
         watchers[changed] = every_change

@@ -1,5 +1,6 @@
 """The one way in which instances change, and who hears of it."""
 
+import time
 from collections.abc import Awaitable, Sequence
 from typing import Protocol
 
@@ -11,6 +12,9 @@ from statemachine.database import Database
 from statemachine.errors import StorageUnavailable
 from statemachine.grouping import Grouper
 from statemachine.process import Process
+
+FAULT_SHOWN_FOR = 10.0
+"""Seconds. With nothing to write there is no telling whether a full disk has room again."""
 
 
 class Listener(Protocol):
@@ -28,6 +32,11 @@ class Writer:
         self._max_working = max_working
         self._grouper: Grouper[Creation | Change, Commit] = Grouper(self._commit)
         self.listeners: list[Listener] = []
+        self._failing_until = 0.0
+
+    @property
+    def is_failing(self) -> bool:
+        return time.monotonic() < self._failing_until
 
     def submit(self, request: Creation | Change) -> Awaitable[Commit]:
         """Answers once the change is on disk."""
@@ -47,10 +56,13 @@ class Writer:
         try:
             batch = await self._database.write(write)
         except Exception as error:
-            if len(requests) == 1 or isinstance(error, StorageUnavailable):
+            if is_away := isinstance(error, StorageUnavailable):
+                self._failing_until = time.monotonic() + FAULT_SHOWN_FOR
+            if len(requests) == 1 or is_away:
                 return [error] * len(requests)
             # The database rejected some row: find out whose, and spare the rest.
             return [(await self._commit([request]))[0] for request in requests]
+        self._failing_until = 0.0
         for listener in self.listeners:
             listener.after_commit(batch)
         return batch.outcomes

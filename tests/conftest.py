@@ -1,7 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests import databases
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,3 +17,26 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the reference material in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def _own_postgres():
+    if not (server := os.environ.get("TEST_POSTGRES_URL")):
+        pytest.skip("needs PostgreSQL: set TEST_POSTGRES_URL, or run under .ci/postgres")
+    with databases.scratch_postgres(server) as url:
+        yield url
+
+
+@pytest.fixture
+def postgres_url(_own_postgres):
+    """An empty PostgreSQL database. Mark a test that uses it as `postgres`."""
+    databases.sql(_own_postgres, "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return _own_postgres
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "postgres":
+        return request.getfixturevalue("postgres_url")
+    return f"sqlite:///{tmp_path / 'trips.db'}"

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from sqlalchemy import Connection, func, select
 
-from statemachine.database import Database
+from statemachine.database import TAKES_LONG, Database
 from statemachine.errors import StorageUnavailable
 
 _MIGRATION_LOCK = 0x73746D63
@@ -20,8 +20,8 @@ def _upgrade(connection: Connection, package: str) -> None:
     from alembic.config import Config
     from alembic.util import CommandError
 
-    if connection.dialect.name == "postgresql":  # processes that start at once take turns
-        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+    if connection.dialect.name == "postgresql":
+        _prepare_postgres(connection, with_queue=package == __name__)
     version_table = f"{package.partition('.')[0]}_version"
     config = Config(attributes={"connection": connection, "version_table": version_table})
     for option, folder in (
@@ -34,3 +34,13 @@ def _upgrade(connection: Connection, package: str) -> None:
         command.upgrade(config, "head")
     except CommandError as error:
         raise StorageUnavailable(f"the database is from a later release: {error}") from error
+
+
+def _prepare_postgres(connection: Connection, with_queue: bool) -> None:
+    from statemachine.postgres.schema import upgrade_queue
+
+    connection.execution_options(**{TAKES_LONG: True})
+    connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
+    connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))  # one at a time
+    if with_queue:
+        upgrade_queue(connection)

@@ -6,11 +6,6 @@ from tests.api.harness import running
 
 
 @pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path / 'trips.db'}"
-
-
-@pytest.fixture
 async def serve(database_url):
     """`await serve(**options)` starts the service in this process; see `running`."""
     async with AsyncExitStack() as stack:

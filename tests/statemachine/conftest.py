@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 import pytest
 
 from examples.print_shop import PRINT_SHOP
-from statemachine import EmbeddedRunner, Engine, ManualClock, migrate, open_sqlite
+from statemachine import Engine, ManualClock, migrate, runner_for
+from tests.databases import open_database
 from tests.statemachine.shop import Running, ScriptedShop
 
 
@@ -14,17 +15,17 @@ def shop():
 
 
 @pytest.fixture
-def boot(tmp_path, shop):
+def boot(database_url, shop):
     """`async with boot()` is one life of a process; leaving it cuts running steps off."""
     clock = ManualClock(datetime(2027, 1, 15, tzinfo=UTC))
 
     @asynccontextmanager
     async def life(process=PRINT_SHOP, **options):
-        database = await open_sqlite(tmp_path / "shop.db")
+        database = await open_database(database_url)
         try:
             await migrate(database)
             engine = Engine(process, database, shop, clock=clock, **options)
-            async with EmbeddedRunner(engine, grace=0) as runner:
+            async with runner_for(engine, grace=0) as runner:
                 yield Running(engine, runner, clock)
         finally:
             await database.close()

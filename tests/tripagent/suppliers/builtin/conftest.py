@@ -1,12 +1,13 @@
 import pytest
 
-from statemachine import migrate, open_sqlite
+from statemachine import migrate
+from tests.databases import open_database
 from tripagent.suppliers.ledger import Ledger
 
 
 @pytest.fixture
-async def database(tmp_path):
-    database = await open_sqlite(tmp_path / "ledger.db")
+async def database(database_url):
+    database = await open_database(database_url)
     await migrate(database, "tripagent.migrations")
     yield database
     await database.close()
