@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import BindParameter, Connection, Row, bindparam, func, select, true
 
 from statemachine import codec, tables
-from statemachine.folding import entered_of
 from statemachine.instance import Instance, Status, Task
 from statemachine.journal import Entry, StepFailed, StepFinished
 from statemachine.process import Process
@@ -69,7 +68,8 @@ def load(connection: Connection, process: Process, ids: Collection[str]) -> dict
 
 def _with_outcome(process: Process, instance: Instance, entry: Entry) -> Instance:
     in_work = entry.data["step"] in process.states[instance.state_name].work
-    if not in_work or entered_of(entry.data["task"]) != instance.entered:
+    # By the task's whole name, since a step's watch has the same step and entry.
+    if not in_work or entry.data["task"] != f"{entry.data['step']}@{instance.entered}":
         return instance
     fact = codec.read_fact(process, entry)
     if isinstance(fact, StepFailed):
