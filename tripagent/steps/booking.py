@@ -1,6 +1,6 @@
 """The work of Booking: re-price, then the accommodation, which can be undone, then the flights."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -18,13 +18,13 @@ from tripagent.events import OfferLost, TripBooked
 from tripagent.money import Money
 from tripagent.offers import Accommodation
 from tripagent.phrases import Phrasebook
-from tripagent.purchases import BookingConfirmation, Purchase, Quote
+from tripagent.purchases import BookingConfirmation, OfferRefused, Purchase, Quote
 from tripagent.request import Part
 from tripagent.staff import Staff
 from tripagent.states import Booking
 from tripagent.steps import purchasing
 from tripagent.steps.purchasing import Buyer
-from tripagent.steps.repricing import chosen_parts, requote_all
+from tripagent.steps.repricing import Chosen, chosen_parts, requote_all
 from tripagent.steps.searching import SUPPLIER_RETRY
 
 Purchasing = Context[Booking, Staff]
@@ -40,7 +40,21 @@ def _settle_reprice(attempt: Attempt[Booking], resolution: Resolution) -> None:
 
 @step(retry=SUPPLIER_RETRY, can_fail=True, settle=_settle_reprice)
 async def reprice(context: Purchasing) -> dict[Part, Quote]:
-    return await requote_all(chosen_parts(context.state).values(), context.agents)
+    return await _ready_quotes(context, chosen_parts(context.state).values())
+
+
+async def _ready_quotes(context: Purchasing, parts: Collection[Chosen]) -> dict[Part, Quote]:
+    """The details are checked again, since an airline may ask for passports only now."""
+    quotes = await requote_all(parts, context.agents)
+    request, selection = context.state.trip.request, context.state.selection
+    for chosen in parts:
+        offer = chosen.offer
+        if "needs_passports" in quotes[chosen.part].handle:
+            offer = offer.model_copy(update={"needs_passports": True})
+        supplier = chosen.supplier(context.agents)
+        if found := supplier.objections(offer, request, selection.travellers, selection.phone):
+            raise chosen.refused(OfferRefused("the details would be refused", found))
+    return quotes
 
 
 async def _buy(context: Purchasing, part: Part, *later: Part) -> Purchase | None:
@@ -50,7 +64,7 @@ async def _buy(context: Purchasing, part: Part, *later: Part) -> Purchase | None
     unbought = [each for each in (part, *later) if each in parts]
 
     async def refresh() -> Quote:
-        return (await requote_all((parts[each] for each in unbought), context.agents))[part]
+        return (await _ready_quotes(context, [parts[each] for each in unbought]))[part]
 
     good_until = min(quotes[each].good_until for each in unbought)
     quote = quotes[part].model_copy(update={"good_until": good_until})

@@ -50,6 +50,8 @@ class PurchaseNote(Value):
     look_first: bool = False
     """The supplier said that it did nothing, but is not taken at its word."""
     reason: str = "the call did not report back"
+    overcharged: Purchase | None = None
+    """What was bought above the accepted price: the operator's to keep or to cancel."""
 
 
 class MissingReference(ValueError):
@@ -65,14 +67,16 @@ class Buyer:
     async def buy(self, quote: Quote, refresh: Callable[[], Awaitable[Quote]]) -> Purchase:
         """`refresh` re-prices all that is still to buy; `quote` is used while it is good."""
         note = self._context.note(PurchaseNote)
+        if note and note.overcharged:
+            raise _above_the_price(note.overcharged)
         if note and note.calls_in_doubt:
-            return self._accept(await self._clear_up(note))
+            return await self._accept(await self._clear_up(note))
         if note and note.look_first and (found := await self._look_up(note)):
-            return self._accept(found)
+            return await self._accept(found)
         quote = note.quote if note else quote
         if quote.good_until <= self._now() or self._chosen.has_left(self._now()):
             quote = await refresh()
-        return self._accept(await self._send_first(quote))
+        return await self._accept(await self._send_first(quote))
 
     async def _send_first(self, quote: Quote) -> Purchase:
         clean = PurchaseNote(reference=self._context.key, quote=quote)
@@ -135,7 +139,7 @@ class Buyer:
             if self._may_send_again(note):
                 return await self._send_again(note)
         except (Unavailable, NeedsOperator) as error:
-            raise self._unsettled(note, f"; then: {error}") from None
+            raise self._unsettled(note, f"; then: {error}", _pause_asked(error)) from None
         raise self._unsettled(note)
 
     def _may_send_again(self, note: PurchaseNote) -> bool:
@@ -156,37 +160,43 @@ class Buyer:
             # That says nothing of the earlier call, and there is no point in sending more.
             note = note.model_copy(update={"calls_in_doubt": MOST_SENDS_IN_DOUBT})
             await self._context.record(note)
-            raise self._unsettled(note, f"; sending it again failed: {refusal}") from None
+            why = "the offer is no longer the same" if isinstance(refusal, Failure) else refusal
+            raise self._unsettled(note, f"; sending it again failed: {why}") from None
 
-    def _unsettled(self, note: PurchaseNote, more: str = "") -> Unsettled:
+    def _unsettled(
+        self, note: PurchaseNote, more: str = "", pause: timedelta = timedelta()
+    ) -> Unsettled:
         looked = self._now() - (note.looking_since or self._now())
         overdue = looked >= INCIDENT_AFTER
-        wait = _wait_after(looked) if overdue else min(_wait_after(looked), INCIDENT_AFTER - looked)
+        wait = max(_wait_after(looked), pause)
+        if not overdue:
+            wait = min(wait, INCIDENT_AFTER - looked)
         reason = f"the outcome of order {note.reference} is unknown: {note.reason}{more}"
         return Unsettled(reason, again_in=wait, overdue=overdue)
 
-    def _accept(self, purchase: Purchase) -> Purchase:
-        if not is_within(purchase.charges, self._chosen.charges):
-            charged = " + ".join(f"{m.amount} {m.currency}" for m in purchase.charges)
-            raise NeedsOperator(
-                f"booking {purchase.reference} was made at {charged}, above the accepted price"
-            )
-        return purchase
+    async def _accept(self, purchase: Purchase) -> Purchase:
+        if is_within(purchase.charges, self._chosen.charges):
+            return purchase
+        if note := self._context.note(PurchaseNote):
+            known = {"overcharged": purchase, "running_until": None}
+            await self._context.record(note.model_copy(update=known))
+        raise _above_the_price(purchase)
 
     async def watch(self) -> Purchase | None:
         """After the operator's "not done": look for a day, in case the order turns up."""
         note = self._context.note(PurchaseNote)
         if note is None or not (note.calls_in_doubt or note.look_first):
             return None
-        watched, reason = self._now() - self._context.since, "no booking has turned up"
+        watched = self._now() - self._context.since
+        reason, wait = "no booking has turned up", _wait_after(watched)
         try:
             if (found := await self._look_up(note)) or watched >= WATCH_FOR:
                 return found
         except (Unavailable, NeedsOperator) as error:
             if watched >= WATCH_FOR:
                 raise NeedsOperator(f"the last look for order {note.reference}: {error}") from None
-            reason = str(error)
-        raise Unsettled(reason, again_in=_wait_after(watched))
+            reason, wait = str(error), max(wait, _pause_asked(error))
+        raise Unsettled(reason, again_in=wait)
 
     async def _look_up(self, note: PurchaseNote) -> Purchase | None:
         return await self._supplier.look_up(self._chosen.offer, self._order(note))
@@ -203,6 +213,17 @@ class Buyer:
         )
 
 
+def _above_the_price(purchase: Purchase) -> NeedsOperator:
+    charged = " + ".join(f"{money.amount} {money.currency}" for money in purchase.charges)
+    return NeedsOperator(
+        f"booking {purchase.reference} was made at {charged}, above the accepted price"
+    )
+
+
+def _pause_asked(error: Unavailable | NeedsOperator) -> timedelta:
+    return (error.retry_after if isinstance(error, Unavailable) else None) or timedelta()
+
+
 def _wait_after(looked: timedelta) -> timedelta:
     return min(max(LOOK_EVERY, looked / 8), SLOWEST_LOOK) if looked >= FIRST_LOOK else FIRST_LOOK
 
@@ -213,7 +234,7 @@ def settle(attempt: Attempt[Booking], chosen: Chosen, resolution: Resolution) ->
     if resolution.done:
         if not resolution.reference:
             raise MissingReference("a purchase that is done needs the supplier's reference")
-        charges = note.quote.charges if note else chosen.charges
+        charges = (note.overcharged or note.quote).charges if note else chosen.charges
         reference = resolution.reference
         return Purchase(reference=reference, supplier_id=reference, charges=charges)
     running_until: datetime | None = note.running_until if note else None
