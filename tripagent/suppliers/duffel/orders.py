@@ -28,7 +28,7 @@ _MAY_EXIST = frozenset(
         "airline_internal",
     }
 )
-_PRICE_MOVED = frozenset(
+PRICE_MOVED = frozenset(
     {
         "price_changed",
         "payment_amount_does_not_match_order_amount",
@@ -135,7 +135,7 @@ def _refusal(
     codes = {error.code for error in errors}
     if "insufficient_balance" in codes:
         return NeedsOperator(f"the Duffel balance is too low: top it up, then retry ({said})")
-    if codes & _PRICE_MOVED:
+    if codes & PRICE_MOVED:
         return PriceChanged(f"the flights' price has changed ({said})")
     if codes & GONE:
         return OfferRefused(f"the flights are no longer on sale ({said})")

@@ -223,7 +223,8 @@ class Duffel:
 
 def _parsed(shape: type[_Body], body: object, reply: Reply, said: str) -> _Body:
     """The body of a call that is safe to repeat."""
-    passing = reply.status == 408 or any(e.code in orders.GONE for e in orders.errors_in(reply))
+    codes = {error.code for error in orders.errors_in(reply)}
+    passing = reply.status == 408 or codes & (orders.GONE | orders.PRICE_MOVED)
     if reply.status in (401, 403):
         raise NeedsOperator(f"Duffel refused the token ({said})")
     if 300 <= reply.status < 500 and not passing:

@@ -184,9 +184,10 @@ async def test_a_listed_offer_that_the_airline_withdrew_is_gone(duffel, airline,
     assert await duffel.reprice(flight, trip()) is None
 
 
-async def test_an_outage_does_not_make_an_offer_gone(duffel, airline):
+@pytest.mark.parametrize("reply", [error(502, "airline_internal"), error(422, "price_changed")])
+async def test_a_passing_fault_does_not_make_an_offer_gone(duffel, airline, reply):
     flight = await only_flight(duffel)
-    airline.misbehave("read", Fault(error(502, "airline_internal")))
+    airline.misbehave("read", Fault(reply))
     with pytest.raises(Unavailable):
         await duffel.reprice(flight, trip())
 
