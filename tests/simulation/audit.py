@@ -1,0 +1,107 @@
+"""Holds the suppliers' own ledgers against what the traveller accepted and the trip shows."""
+
+from collections import Counter
+from datetime import timedelta
+
+from statemachine import verify
+from tests.simulation.people import reference_of
+from tripagent.process import TRIP
+
+_CHOICE = "BookTrip"
+
+
+async def audit(world):
+    """What is wrong, if anything. Adds what happened to the world's counts."""
+    world.clock.advance(timedelta(days=1))  # Whatever a supplier still had to do is done.
+    trip = await world.reader.get(world.trip_id)
+    history = await world.reader.history(world.trip_id)
+    _count(world, trip, history)
+    _, unreplayable = await verify(TRIP, world.database)
+    return [
+        *_second_purchases(world, history),
+        *_overcharges(world, history),
+        *_unaccounted(world, trip),
+        *_unfinished(world, trip, history),
+        *unreplayable.values(),
+    ]
+
+
+def _sales(world):
+    for part, fake in (("flight", world.airline), ("accommodation", world.hotels)):
+        fake.catch_up()
+        for sale in fake.ledger:
+            yield part, sale
+
+
+def _entered(sale):
+    """The journal entry of the choice that the sale was made for."""
+    return int(sale.key.split("-")[1])
+
+
+def _second_purchases(world, history):
+    """Each choice buys each part once. A later choice may buy flights again only if the operator
+    had declared the earlier order not done."""
+    for (part, entered), times in Counter((p, _entered(s)) for p, s in _sales(world)).items():
+        if times > 1:
+            yield f"second purchase: {part} was bought {times} times for the choice at {entered}"
+    declared = {
+        entry.data["task"]
+        for entry in history
+        if entry.name == "IncidentResolved" and not entry.data["done"]
+    }
+    for sale in sorted(world.airline.ledger, key=_entered)[:-1]:
+        if f"book_flights@{_entered(sale)}" not in declared:
+            yield f"second purchase: flights were bought again after {sale.id}"
+
+
+def _overcharges(world, history):
+    chosen = {entry.seq: entry.data["option_id"] for entry in history if entry.name == _CHOICE}
+    for part, sale in _sales(world):
+        option = world.customer.accepted[chosen[_entered(sale)]]
+        (accepted,) = option.flight.charges if part == "flight" else (option.accommodation.charge,)
+        if sale.currency != accepted.currency or sale.amount > accepted.amount:
+            yield f"above the accepted price: {sale.id} cost {sale.amount}, not {accepted.amount}"
+        if sale.fee:
+            yield f"cancelled at a cost: {sale.id}"
+
+
+def _unaccounted(world, trip):
+    held = {(part, reference_of(sale)): sale for part, sale in _sales(world) if not sale.cancelled}
+    if trip.state_name == "Booked":
+        for part in ("flight", "accommodation"):
+            reference = getattr(trip.state.confirmation, f"{part}_reference")
+            if getattr(trip.state.selection.option, part) and not held.pop((part, reference), None):
+                yield f"booked, but its {part} is not held"
+    for sale in held.values():
+        if any(_tells_of(task, sale) for task in trip.stuck_tasks):
+            world.counts["sales left in open incidents"] += 1
+        else:
+            yield f"held unseen: {sale.id} under {sale.key}, with the trip in {trip.state_name}"
+
+
+def _tells_of(task, sale):
+    if task.kind == "review":
+        return sale.id in task.error
+    return task.entered == _entered(sale) and (task.is_work or sale.key.endswith(task.step))
+
+
+def _unfinished(world, trip, history):
+    if not (trip.is_final or trip.incident):
+        yield f"stalled in {trip.state_name} without an incident"
+    if world.counts.pop("lost jobs", 0):
+        yield "a runner lost a job"
+    for entry in history:
+        # The engine puts the class's name before the text of an error that no step expected.
+        if entry.name == "IncidentRaised" and entry.data["error"].split(":")[0].isidentifier():
+            yield f"a bug: {entry.data['error']}"
+
+
+def _count(world, trip, history):
+    names, counts = Counter(entry.name for entry in history), world.counts
+    counts[f"ended {trip.state_name if trip.is_final else 'stuck'}"] += 1
+    counts.update(f"{part} purchases" for part, _ in _sales(world))
+    counts["choices"] += names[_CHOICE]
+    counts["offers lost"] += names["OfferLost"]
+    counts["incidents resolved"] += names["IncidentResolved"]
+    counts["late results"] += names["LateResult"]
+    counts["trips with a late flight order and a later one"] += len(world.airline.ledger) > 1

@@ -1,0 +1,93 @@
+"""The traveller and the operator. Neither knows more than a real one could."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from statemachine import Refused
+from tripagent.criteria import StatedCriteria
+from tripagent.events import FindTrip
+from tripagent.travellers import Passport, Traveller
+
+_PASSPORT = Passport(number="XK4471902", country="PT", expires_on="2031-01-01")
+_PARTY = [
+    Traveller(given_name=name, family_name="Moura", born_on=born, gender="f", passport=_PASSPORT)
+    for name, born in (("Rita", "1989-05-02"), ("Ana", "1991-02-03"), ("Eva", "1960-08-09"))
+]
+_MOST_CHOICES = 4
+
+
+class Customer:
+    def __init__(self, dice):
+        self._dice = dice
+        self._party = _PARTY[: dice.randint(1, 3)]
+        self.accepted = {}
+        """Each option that was chosen, by its id."""
+
+    def request(self):
+        both = ("flights", "accommodation")
+        criteria = StatedCriteria(
+            origin="ICN",
+            destination="HND",
+            depart_on="2027-05-07",
+            return_on="2027-05-14",
+            adults=len(self._party),
+            include=self._dice.choices([both, both[:1], both[1:]], (8, 1, 1))[0],
+        )
+        return FindTrip(criteria=criteria, email="rita@example.com")
+
+    def thinking_time(self):
+        return timedelta(minutes=self._dice.choice((1, 45, 2 * 24 * 60)))
+
+    async def choose(self, agency, trip):
+        with suppress(Refused):
+            if len(self.accepted) >= _MOST_CHOICES:
+                await agency.cancel(trip)
+                return
+            option = self._dice.choice(trip.state.options)
+            self.accepted[option.id] = option
+            for _ in range(self._dice.choice((1, 1, 2))):  # Some press the button twice.
+                await agency.book(trip, option.id, self._party, "+351912345678")
+
+
+class Operator:
+    """Goes by what the supplier's dashboard lists, which can be hours behind."""
+
+    def __init__(self, dice, airline, hotels):
+        self._dice, self._airline, self._hotels = dice, airline, hotels
+
+    def response_time(self):
+        return timedelta(seconds=self._dice.choice((1, 40, 200, 1800, 8 * 3600)))
+
+    async def attend(self, agency, trip):
+        incident = trip.incident
+        with suppress(Refused):
+            if incident.kind == "review":
+                for sale in (*self._airline.held, *self._hotels.held):
+                    sale.cancelled = sale.id in incident.error
+                await agency.resolve(trip, True, None)
+            elif (
+                incident.kind == "watch"
+                or trip.state_name != "Booking"
+                or self._dice.random() < 0.4
+            ):
+                await agency.retry(trip)
+            elif incident.step == "release_accommodation":
+                await self._release(agency, trip)
+            else:
+                fake = self._airline if incident.step == "book_flights" else self._hotels
+                sale = _listed(fake, f"{trip.id}-{trip.entered}-{incident.step}")
+                await agency.resolve(trip, sale is not None, sale and reference_of(sale))
+
+    async def _release(self, agency, trip):
+        by_hand = self._dice.random() < 0.6
+        for sale in self._hotels.held:
+            sale.cancelled = by_hand and sale.key.startswith(f"{trip.id}-{trip.entered}-")
+        await agency.resolve(trip, by_hand, None)
+
+
+def reference_of(sale):
+    return sale.record.get("booking_reference", sale.id)
+
+
+def _listed(fake, key):
+    return next((s for s in fake.held if s.key == key and s.listed_at <= fake.now()), None)
