@@ -3,12 +3,13 @@
 from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from babel.numbers import is_currency
 from email_validator import validate_email
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     HttpUrl,
     SecretStr,
@@ -71,6 +72,7 @@ class Settings(BaseSettings):
     llm_url: BaseUrl | None = None
     llm_key: SecretStr | None = None
     llm_timeout: timedelta = Field(timedelta(seconds=20), gt=timedelta(), le=timedelta(hours=1))
+    log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
 
     @field_validator("database_url")
     @classmethod

@@ -4,7 +4,6 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 from functools import partial
 
 from sqlalchemy import Connection, delete, select, update
@@ -24,8 +23,6 @@ from statemachine.process import Process
 from statemachine.queries import Census
 from statemachine.watchers import Watchers
 from statemachine.writer import Writer
-
-OVERDUE_AFTER = timedelta(seconds=10)
 
 
 class Engine:
@@ -201,8 +198,7 @@ class Engine:
         return await self.database.read(read)
 
     async def census(self) -> Census:
-        overdue_before = self.clock.now() - OVERDUE_AFTER
-        return await self.database.read(partial(queries.census, overdue_before=overdue_before))
+        return await self.database.read(partial(queries.census, now=self.clock.now()))
 
     async def ping(self) -> None:
         """Raises `StorageUnavailable` if the tables cannot be read, or the last write failed."""

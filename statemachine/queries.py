@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import BindParameter, Connection, Row, bindparam, func, select, true
@@ -13,6 +13,9 @@ from statemachine.instance import Instance, Status, Task
 from statemachine.journal import Entry, StepFailed, StepFinished
 from statemachine.process import Process
 from statemachine.tables import instances, journal, tasks
+
+CLAIMED_WITHIN = timedelta(seconds=10)
+FINISHED_WITHIN = timedelta(minutes=3)
 
 _IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
 _SNAPSHOTS = select(instances).where(instances.c.id.in_(_IDS))
@@ -38,7 +41,7 @@ class Census:
     by_state: dict[str, int]
     incidents: int
     overdue: int
-    """Tasks that should have been claimed by now."""
+    """Tasks that no runner has claimed in time, and steps that have been due for minutes."""
 
 
 def snapshots(connection: Connection, process: Process, ids: Collection[str]) -> list[Instance]:
@@ -126,14 +129,18 @@ def count_working(connection: Connection) -> int:
     return connection.scalar(_WORKING) or 0
 
 
-def census(connection: Connection, overdue_before: datetime) -> Census:
+def census(connection: Connection, now: datetime) -> Census:
     by_state = select(instances.c.state, func.count()).group_by(instances.c.state)
     incidents = select(func.count()).where(instances.c.has_incident == true())
-    overdue = select(func.count()).where(_UNCLAIMED, tasks.c.due_at < overdue_before)
+    unclaimed = select(func.count()).where(_UNCLAIMED, tasks.c.due_at < now - CLAIMED_WITHIN)
+    working = select(instances.c.id).where(instances.c.status == "working")
+    unfinished = select(func.count()).where(
+        tasks.c.instance_id.in_(working), ~_UNCLAIMED, tasks.c.due_at < now - FINISHED_WITHIN
+    )
     return Census(
         {state: count for state, count in connection.execute(by_state)},  # noqa: C416 - rows
         connection.scalar(incidents) or 0,
-        connection.scalar(overdue) or 0,
+        (connection.scalar(unclaimed) or 0) + (connection.scalar(unfinished) or 0),
     )
 
 

@@ -3,9 +3,11 @@
 from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
 
-from api.access import service_of
+from api.access import Operator, service_of
 from api.problems import documented
 
 router = APIRouter(tags=["Operations"], responses=documented(403, 503))
@@ -23,3 +25,10 @@ async def health(request: Request) -> Health:
     if service.runner and not service.runner.healthy:
         raise HTTPException(503, "the runner has failed: restart the service")
     return Health()
+
+
+@router.get("/metrics", response_class=PlainTextResponse, responses=documented(401))
+async def metrics(_: Operator, request: Request) -> PlainTextResponse:
+    """For Prometheus: trips by state, step times, retries, incidents and overdue work."""
+    exposition = await request.app.state.metrics.exposition()
+    return PlainTextResponse(exposition, media_type=CONTENT_TYPE_PLAIN_0_0_4)

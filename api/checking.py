@@ -1,0 +1,82 @@
+"""`tripagent check`: proves each thing that is set up. It never buys, mails or migrates."""
+
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal, Protocol
+
+from sqlalchemy import inspect
+
+from api import wiring
+from api.settings import Settings
+from statemachine import SystemClock
+from tripagent.suppliers.catalog import read_catalog
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    verdict: Literal["ok", "FAILED", "not set"]
+    detail: str = ""
+
+
+class _Checkable(Protocol):
+    async def check(self) -> None: ...
+
+
+async def check(settings: Settings) -> AsyncIterator[Finding]:
+    clock = SystemClock()
+    async with AsyncExitStack() as stack:
+        agents: dict[str, Callable[[], _Checkable | None]] = {
+            "SMTP": partial(wiring.mail_sender, settings),
+            "model": partial(wiring.language_model, settings, stack),
+            "Duffel": partial(wiring.duffel, settings, clock, stack),
+            "LiteAPI": partial(wiring.liteapi, settings, clock, stack),
+        }
+        yield await _finding("database", _check_database(settings))
+        yield await _finding("catalog", _check_catalog(settings))
+        for subject, connect in agents.items():
+            yield await _finding(subject, _check_agent(connect))
+
+
+async def _finding(subject: str, attempt: Awaitable[str | None]) -> Finding:
+    try:
+        detail = await attempt
+    except Exception as error:  # whatever it is, it is the answer, and the other checks go on
+        return Finding(subject, "FAILED", " ".join(str(error).split()) or type(error).__name__)
+    return Finding(subject, "not set") if detail is None else Finding(subject, "ok", detail)
+
+
+async def _check_database(settings: Settings) -> str:
+    url = settings.database
+    if url.get_backend_name() == "sqlite" and _can_be_made(Path(url.database or "")):
+        return f"{url.database} will be created at the first start"
+    database = await wiring.open_database(settings, read_only=True)
+    try:
+        await database.read(lambda connection: inspect(connection).get_table_names())
+    finally:
+        await database.close()
+    return ""
+
+
+def _can_be_made(file: Path) -> bool:
+    return not file.exists() and os.access(file.parent, os.W_OK)
+
+
+async def _check_catalog(settings: Settings) -> str | None:
+    if settings.catalog is None:
+        return None
+    catalog = read_catalog(settings.catalog, settings.currency)
+    parts = {"flights": catalog.has_flights, "accommodations": catalog.has_accommodations}
+    return " and ".join(part for part, present in parts.items() if present)
+
+
+async def _check_agent(connect: Callable[[], _Checkable | None]) -> str | None:
+    agent = connect()
+    if agent is None:
+        return None
+    await agent.check()
+    return ""
