@@ -92,6 +92,7 @@ def _with_code(key: str) -> tuple[Place, ...]:
         if place := place_for_code("".join(code)):
             rest = " ".join(name)
             meant = [city.place for city in gazetteer().cities(rest)] + list(_named(rest))
+            meant += _qualified(name)
             if any(place.airports[0] in other.airports for other in meant):
                 return (place,)
     return ()

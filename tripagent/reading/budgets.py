@@ -12,6 +12,7 @@ from tripagent.reading.patterns import Pattern, Rules, Terms
 
 RULES = Rules()
 BUDGETS = ("total_budget", "flight_budget", "accommodation_budget", "nightly_budget")
+MOST_AMOUNTS = 20
 SMALLEST_BARE_AMOUNT = 20
 """A smaller number is money only with a currency."""
 
@@ -44,9 +45,10 @@ def _with_currency(value: Decimal, sign: str | None = None, code: str | None = N
     " | budget [is colon] [of in to] | night colon) ~ value=number (?! dash? counted)",
     # 300 in total; 300 a night; 300 for the flight
     "value=number (?= [total everything each each_way nightly budget limit])",
-    "value=number (?= [a per slash the] night | [for on]? [the my]? [flight hotel])",
+    "value=number (?= [a per slash the] night | [for on]? [the my]? [flight hotel everything])",
     "money [link and or] ~ value=number (?! counted)",
-    "(?<= by) value=large | value=large (?= [more of_which excluding])",
+    "not [^pause piece]{0,3} at_least ~ value=large",  # no dearer than 300
+    "(?<= by) value=large | value=large (?= [more less of_which excluding])",
     "(^ | (?<= [comma piece])) value=large (?= $ | [comma boundary])",
 )
 def _bare(value: Decimal) -> Amount | None:
@@ -73,7 +75,7 @@ def _corrected(first: Amount, meant: Amount) -> Amount:
 _FLIGHT, _HOTEL = "[flight ticket return_fare fly]", "[hotel]"
 _BOTH = f"({_FLIGHT} and [the a]? {_HOTEL} | {_HOTEL} and [the a]? {_FLIGHT})"
 _PER = "[a per slash the] (night | hotel (?= [a per slash]))"
-_QUALIFIER = "[limit more total each each_way round_trip one_way open budget]"
+_QUALIFIER = "[limit more less total each each_way round_trip one_way open budget]"
 _ASIDE = f"({_QUALIFIER} | for party | {_PER}){{0,6}}"
 """What may stand between an amount and the words that say what it is for."""
 _CLOSE = "[^boundary comma money flight ticket hotel return_fare place date range]*"
@@ -128,26 +130,24 @@ _EACH_WAY = Pattern(f"{_ASIDE} each_way")
 _DAILY = Pattern(f"{_ASIDE} [a per slash] days")
 _FLOOR = Pattern("(?<! not) at_least")
 _NEGATED = Pattern("not [^pause piece]*")
-_MORE_BEFORE, _MORE_AFTER = Pattern("add [^pause piece]* by"), Pattern("more")
+_RAISED_BY, _MORE = Pattern("add [^pause piece]* by"), Pattern("more")
+_LOWERED_BY, _LESS = Pattern("reduce [^pause piece]* by"), Pattern("less")
 _LIFTED = Pattern("[not any] the? [flight hotel]? (budget limit? | limit) (?! [^pause]* money)")
 
 
 def read_budgets(terms: Terms, draft: Draft) -> None:
+    if len(terms.tagged("money")) > MOST_AMOUNTS:
+        draft.doubt("total_budget", "budget")
+        return
     amounts = list(_limits(terms))
     found: dict[str, set[Decimal]] = {}
     for at, amount in amounts:
         field = _field(terms, at, draft)
         value = _for_everyone(terms, at, amount.value, draft)
-        if value is not None and (
-            _MORE_BEFORE.precedes(terms, at) or _MORE_AFTER.follows(terms, at)
-        ):
-            value = draft.present.get(field) and draft.present[field] + value
-        if (
-            not value
-            or value > LARGEST_BUDGET
-            or (_DAILY.follows(terms, at) and field != "nightly_budget")
-        ):
-            draft.doubt(field, "budget_unclear", text=terms.quote(at)[:60])
+        value = value and _beside_present(terms, at, value, draft.present.get(field))
+        daily = _DAILY.follows(terms, at) and field != "nightly_budget"
+        if value is None or not 0 < value <= LARGEST_BUDGET or daily:
+            draft.doubt(field, "budget_unclear", text=terms.quote(at))
         else:
             found.setdefault(field, set()).add(value)
     for field, values in found.items():
@@ -215,6 +215,17 @@ def _for_everyone(terms: Terms, at: int, value: Decimal, draft: Draft) -> Decima
         if draft.questions.keys() & {"adults", "children"}:
             return None
         value *= (draft["adults"] or 1) + (draft["children"] or 0)
+    return value
+
+
+def _beside_present(
+    terms: Terms, at: int, value: Decimal, present: Decimal | None
+) -> Decimal | None:
+    """Reads "100 more". None if there is no budget for it to be more than."""
+    if _RAISED_BY.precedes(terms, at) or _MORE.follows(terms, at):
+        return present and present + value
+    if _LOWERED_BY.precedes(terms, at) or _LESS.follows(terms, at):
+        return present and present - value
     return value
 
 

@@ -197,7 +197,10 @@ def _corrected(first: When, meant: When) -> When:
     return replace(meant, month=meant.month or first.month) if meant.day else meant
 
 
-@RULES.piece("date", "first=date comma? or on? the? second=date")
+_TWO_RANGES = "(?<= link) date comma? or on? the? date link"  # 3-9 May or 10-16 May
+
+
+@RULES.piece("date", f"(?! {_TWO_RANGES}) first=date comma? or on? the? second=date")
 def _either(first: When, second: When) -> When:
     if first.day and second.day:
         month = second.month or first.month

@@ -34,6 +34,10 @@ class Draft:
                 return layer[name]
         return None
 
+    def says(self, name: str) -> bool:
+        """Whether this very request turns it on, whatever the trip had before."""
+        return bool(self.stated.get(name, self.read.get(name)))
+
     def criteria(self) -> Criteria:
         return Criteria(**{name: self[name] for name in Criteria.model_fields})
 

@@ -57,6 +57,7 @@ RULES.discard(
     "(?<= in) day (?= daytime)",
     "(?<! currency) (?<! limit) (?= label) [^hotel] colon? number",
     "((?<= [on brand] flight) large | (?<= flight) large (?= [from to leave]))",
+    "comma ~ label large (?= $ | [comma boundary])",  # Room 412, but not a room 120 a night
     "(?<= newline) label number (?! [currency counted])",
     "(?<! number) number (days | week | thing) ago",
 )

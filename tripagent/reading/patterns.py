@@ -18,6 +18,7 @@ from functools import cache, cached_property
 from itertools import combinations
 from typing import Any, TypeVar
 
+from tripagent.criteria import one_line
 from tripagent.phrases import LOCALES
 from tripagent.reading.vocabulary import NUMBER_TAGS, Meanings, meanings_of, vocabulary, word_file
 
@@ -25,6 +26,7 @@ SCANNED = ("word", "name", "figures", "noise")
 """The tags that the scanner gives, beside the vocabulary's."""
 STEPS = ("ages",)
 """Pieces that only other rules use. The finished ones are the group `piece` in common.toml."""
+LONGEST_QUOTE = 60
 REACH = 12
 """How many terms back a pattern looks for a cue, which keeps reading linear in time."""
 
@@ -92,7 +94,8 @@ class Terms(Sequence[Term]):
         return [(at, term[tag]) for at, term in enumerate(self._terms) if tag in term.meanings]
 
     def quote(self, at: int) -> str:
-        return self.text[self._terms[at].start : self._terms[at].end]
+        """The term as it was written, in a form that a question can repeat."""
+        return one_line(self.text[self._terms[at].start : self._terms[at].end][:LONGEST_QUOTE])
 
 
 class Pattern:

@@ -83,7 +83,10 @@ def _cabin(cabin: str) -> str:
     return cabin
 
 
-_ONE_WAY = Pattern("(?<! not) (?<! not a) one_way")
+_ONE_WAY = Pattern(
+    "(?<! not) (?<! not a) one_way"
+    " | not [want a any for]* ([ticket flight]? back | return_fare) [ticket flight]? ($ | pause)"
+)
 _ROUND_TRIP = Pattern("(?<! not) (?<! not a) (?<! not want a) round_trip")
 _WITH_A_RETURN = Pattern("[round_trip return_fare] | add [a the]? back")
 _NO = "(not [want a any the my for to]{0,4} | already [a the my]?)"

@@ -9,7 +9,8 @@ from tripagent.reading.patterns import Pattern, Rules, Term, Terms
 from tripagent.request import Place
 
 RULES = Rules()
-LONGEST_QUOTE = 60
+MOST_MENTIONS = 50
+"""A text with more is not about one trip."""
 
 _CUE = Pattern(
     "[from to in visit between origin destination home leave arrive near via] [colon is]? filler*"
@@ -92,9 +93,12 @@ HOMEWARD_CUES = (
     _cue("destination", 3, f"{_RETURN_LEG} (to place)? from"),
     _cue("origin", 3, f"{_RETURN_LEG} (from place)? [to in]"),
 )
-CUES = (
-    _cue(None, 0, "not want? to? [go fly]? [to from in]? | via | [layover stops] in | person"),
+ASIDES = (
+    _cue(None, 0, "not want? to? [go fly]? [to from in]? | via | [layover stops] in"),
+    _cue(None, 0, "person [word name place]?", "(?! link)"),
     _cue(None, 0, ".?", "brand | not [comma stop]"),
+)
+CUES = (
     _cue("origin", 2, "home"),
     _cue("destination", 1, "near"),
     _cue("origin", 3, "origin [colon is in]*"),
@@ -106,7 +110,8 @@ CUES = (
     _cue("destination", 3, "place airport? [link]"),
     _cue("origin", 3, ".?", "airport? link the? filler* place"),
     _cue("destination", 2, "visit to? | [hotel staying stay trip] [^piece boundary]{0,3} in"),
-    _cue("destination", 1, "[in for]"),
+    _cue("origin", 2, "(?! of) from word"),  # from rainy Seattle
+    _cue("destination", 1, "[in for] | to word"),
     _cue("origin", 1, ".?", "slash? place"),
     _cue("destination", 1, "place slash?"),
 )
@@ -125,7 +130,11 @@ class Mention:
 
 
 def read_route(terms: Terms, draft: Draft) -> None:
-    mentions = list(_mentions(terms, one_way=bool(draft["one_way"])))
+    if len(terms.tagged("place")) > MOST_MENTIONS:
+        draft.doubt("origin", "origin")
+        draft.doubt("destination", "destination")
+        return
+    mentions = list(_mentions(terms, one_way=draft.says("one_way")))
     for role in "origin", "destination":
         rivals = [mention for mention in mentions if mention.role == role]
         other = draft["origin"] if role == "destination" else None
@@ -139,7 +148,7 @@ def read_route(terms: Terms, draft: Draft) -> None:
 
 
 def _mentions(terms: Terms, one_way: bool) -> Iterator[Mention]:
-    cues = CUES if one_way else (*CUES[:2], *HOMEWARD_CUES, *CUES[2:])
+    cues = (*ASIDES, *CUES) if one_way else (*ASIDES, *HOMEWARD_CUES, *CUES)
     last: Mention | None = None
     settled: set[tuple[Place, ...]] = set()
     for at, name in terms.tagged("place"):
@@ -150,7 +159,7 @@ def _mentions(terms: Terms, one_way: bool) -> Iterator[Mention]:
             role = None  # the way home, as in "Oslo-Rome-Oslo" or "leaving Rome on the 8th"
         if role and strength == 3 and name.places:
             settled.add(name.places)
-        last = Mention(name, terms.quote(at)[:LONGEST_QUOTE], role, strength)
+        last = Mention(name, terms.quote(at), role, strength)
         yield last
 
 

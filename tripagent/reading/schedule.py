@@ -114,7 +114,7 @@ def _choose(terms: Terms, draft: Draft) -> tuple[Mention | None, Mention | None]
         talk = [it for it in singles if it.when.days_ahead == 0 and it.cue is None]
         rest = [it for it in singles if it not in talk[:1]]
         singles = rest if any(it.cue == "out" for it in rest) or len(rest) > 1 else singles
-    return _pair(terms, singles, one_way=bool(draft["one_way"]))
+    return _pair(terms, singles, one_way=draft.says("one_way"))
 
 
 def _pair(
@@ -152,8 +152,8 @@ class _Calendar:
 
     def depart(self, out: Mention, back: Mention | None) -> None:
         days = self._readings(out.when, self._start("depart_on", out.when, self._draft.today))
-        if back and (counted := self._counted_back(out.when, back.when)):
-            days = counted
+        if back and (counted := self._counted_back(out.when, back.when)) is not None:
+            days, out = counted, replace(out, vague=out.vague or not counted)
         self._settle("depart_on", out, days)
 
     def _counted_back(self, out: When, back: When) -> tuple[date, ...] | None:
@@ -203,7 +203,7 @@ class _Calendar:
         if mention.vague:
             draft.doubt(field, f"{field}_exactly")
         elif not days:
-            draft.doubt(field, "no_such_day", text=self._terms.quote(mention.at)[:60])
+            draft.doubt(field, "no_such_day", text=self._terms.quote(mention.at))
         elif len(days) > 1:
             draft.doubt(field, f"{field}_choice", choices=days)
         elif weekday is not None and days[0].weekday() != weekday:

@@ -1,0 +1,44 @@
+"""How long it takes to read a request, with no model: `python -m tests.benchmarks.reading`."""
+
+import asyncio
+import random
+from statistics import median
+from time import perf_counter
+
+from tests.tripagent.reading.asking import TODAY
+from tests.tripagent.reading.scoring import CORPUS, cases
+from tripagent.reading import Reader
+
+LONGEST = 4000
+REPEATED = ["a", "1 ", "1,", "1-", "-", ".", "\n", "@", "a.", "1.", "$1 ", "1/2 ", "3 May ", "May 3-", "on 3rd or ", "Rome ", "Rome,", "LA-", "to Rome ", "from Rome to Oslo ", "Portland ", "nice ", "San ", "to Xanadu ", "to Amsterdm ", "zq ", "1 kid ", "me and ", "aged 1,", "my wife ", "under 50 ", "$5 each ", "no ", "hotel ", "flight ", "quiet,", "a@b.co ", "sorry ", "ﷺ", "a day later "]
+
+
+def hard_texts(requests):
+    """Texts at the length limit: one piece over and over, and words of requests at random."""
+    words = " ".join(requests).split()
+    shuffled = (" ".join(random.Random(seed).choices(words, k=LONGEST)) for seed in range(10))
+    return [text[:LONGEST] for text in (*(piece * LONGEST for piece in REPEATED), *shuffled)]
+
+
+async def milliseconds(text, rounds):
+    times = []
+    for _ in range(rounds):
+        start = perf_counter()
+        await Reader().interpret(question=text, stated=None, email=None, today=TODAY)
+        times.append((perf_counter() - start) * 1000)
+    return median(times)
+
+
+async def main():
+    requests = [case["text"] for case in cases(*CORPUS)]
+    print(f"first request, which loads the tables: {await milliseconds(requests[0], 1):.0f} ms")
+    times = [await milliseconds(text, 3) for text in requests]
+    print(f"median of {len(times)} requests: {median(times):.2f} ms; slowest {max(times):.2f} ms")
+    hard = sorted([(await milliseconds(text, 3), text) for text in hard_texts(requests)])
+    print(f"slowest of {len(hard)} texts of {LONGEST} characters:")
+    for time, text in hard[:-4:-1]:
+        print(f"  {time:.0f} ms  {text[:24]!r}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

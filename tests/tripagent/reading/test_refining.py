@@ -1,0 +1,91 @@
+import pytest
+
+from tests.tripagent.reading.asking import asked, plain, read, refine
+
+
+@pytest.fixture(scope="module")
+def present():
+    text = "Seoul to Tokyo May 7-14, 2 adults, flights 300, hotel 600, direct, 4 stars"
+    return read(text).request("USD")
+
+
+def changes(present, reading):
+    before = plain(present)
+    return {name: it for name, it in plain(reading.request("EUR")).items() if it != before[name]}
+
+
+LATER = {"depart_on": "2027-05-08", "return_on": "2027-05-15"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a day later, and up to 900", LATER | {"total_budget": "900"}),
+        ("un día después, y hasta 900", LATER | {"total_budget": "900"}),
+        ("push it back a day", LATER),
+        ("come back two days later", {"return_on": "2027-05-16"}),
+        ("leave a day earlier", {"depart_on": "2027-05-06"}),
+        ("leave a day later and come back a day later", LATER),
+        ("two more nights", {"return_on": "2027-05-16"}),
+        ("una noche menos", {"return_on": "2027-05-13"}),
+        ("stay 5 nights", {"return_on": "2027-05-12"}),
+        ("leave on the 8th", {"depart_on": "2027-05-08"}),
+        ("back on Sunday", {"return_on": "2027-05-16"}),
+        ("8 to 15 May", LATER),
+        ("Osaka instead", {"destination": "OSA"}),
+        ("from Busan", {"origin": "PUS"}),
+        ("raise the flight budget to 450", {"flight_budget": "450"}),
+        ("increase the hotel budget by 100", {"accommodation_budget": "700"}),
+        ("100 more for the flights", {"flight_budget": "400"}),
+        ("100 less for the flights", {"flight_budget": "200"}),
+        ("600 per person", {"total_budget": "1200"}),
+        ("no budget", {"flight_budget": None, "accommodation_budget": None}),
+        ("stops are fine", {"max_stops": None}),
+        ("any hotel", {"min_stars": None}),
+        ("business class", {"cabin": "business"}),
+        ("one more adult", {"adults": 3}),
+        ("add a child aged 5", {"children": 1, "child_ages": [5]}),
+        ("one way", {"one_way": True, "return_on": None, "include": ["flights"]}),
+        ("hotel only", {"origin": None, "include": ["accommodation"]}),
+        ("somewhere quiet", {"wishes": "quiet"}),
+    ],
+)
+def test_a_change_is_laid_over_the_present_criteria(present, text, expected):
+    assert changes(present, refine(present, text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "field"),
+    [
+        (None, "question"),
+        ("hmm, something else", "question"),
+        ("send it to b@example.com", "question"),
+        ("in June, up to 900", "depart_on"),
+        ("leave on 20 May", "return_on"),
+        ("up to 900 euros", "currency"),
+        ("add a child", "child_ages"),
+        ("to Portland", "destination"),
+    ],
+)
+def test_a_change_that_is_unclear_is_asked_about(present, text, field):
+    reading = refine(present, text)
+    assert (set(asked(reading)), reading.email) == ({field}, None)
+
+
+def test_a_null_lifts_a_limit_but_keeps_the_currency(present):
+    reading = refine(present, flight_budget=None, currency=None, min_stars=3)
+    assert changes(present, reading) == {"flight_budget": None, "min_stars": 3}
+
+
+def test_a_new_number_of_children_needs_new_ages(present):
+    family = present.model_copy(update={"children": 1, "child_ages": (5,)})
+    assert set(asked(refine(family, children=2))) == {"child_ages"}
+    assert changes(family, refine(family, children=0)) == {"children": 0, "child_ages": []}
+    assert refine(family, child_ages=[5, 7]).criteria.children == 2
+
+
+def test_a_day_of_return_makes_a_one_way_flight_a_round_trip():
+    present = read("Seoul to Tokyo on 7 May, one way").request("USD")
+    expected = {"one_way": False, "return_on": "2027-05-14"}
+    assert changes(present, refine(present, "back on the 14th")) == expected
+    assert changes(present, refine(present, "a day later")) == {"depart_on": "2027-05-08"}
