@@ -3,14 +3,19 @@
 import hmac
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from api.gate import comes_from_another_site
 from api.wiring import Service
 from statemachine import Instance, UnknownInstance
 from tripagent.states import TripState
+
+SIGN_IN_COOKIE = "tripagent_sign_in"
+SIGN_IN_LASTS = timedelta(hours=12)
 
 _TRIP_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _BEARER = HTTPBearer(auto_error=False, description="The API key, or a trip's `token`.")
@@ -32,6 +37,33 @@ def service_of(request: Request) -> Service:
 
 def same_secret(given: str, kept: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), kept.encode())
+
+
+def sign_in_cookie(service: Service, key: str) -> str:
+    """An expiry signed with the API key: every process accepts it, and a new key voids it."""
+    expiry = str(int((service.engine.clock.now() + SIGN_IN_LASTS).timestamp()))
+    return f"{expiry}.{_signature(expiry, key)}"
+
+
+def _signature(expiry: str, key: str) -> str:
+    return hmac.new(key.encode(), f"signed in until {expiry}".encode(), "sha256").hexdigest()
+
+
+def is_signed_in(request: Request) -> bool:
+    service = service_of(request)
+    key = service.settings.api_key
+    expiry, _, signature = request.cookies.get(SIGN_IN_COOKIE, "").partition(".")
+    if key is None or not same_secret(signature, _signature(expiry, key.get_secret_value())):
+        return False
+    return service.engine.clock.now().timestamp() < int(expiry)
+
+
+def refuse_cross_site_write(request: Request) -> None:
+    """A browser adds the cookie by itself, and SameSite lets sibling hosts and ports through."""
+    headers = request.headers
+    foreign = headers.get("sec-fetch-site") in ("same-site", "cross-site")
+    if request.method != "GET" and (foreign or comes_from_another_site(headers)):
+        raise HTTPException(403, "a page of another site may not use the console's sign-in")
 
 
 async def trip_by_id(service: Service, trip_id: str) -> Instance:
@@ -58,6 +90,9 @@ async def _traveller(
     service = service_of(request)
     key = service.settings.api_key
     if bearer and key and same_secret(bearer.credentials, key.get_secret_value()):
+        return None
+    if bearer is None and is_signed_in(request):
+        refuse_cross_site_write(request)
         return None
     own = await trip_by_token(service, bearer.credentials) if bearer else None
     if own is None and key is not None:

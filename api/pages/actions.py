@@ -1,0 +1,112 @@
+"""What the forms of a trip do. Each either changes the trip, rejects its form or raises `Refused`.
+
+A browser may send a form twice, or long after it was shown. A repeat does nothing and is no error;
+a form that was made for an earlier round or incident is refused.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping
+
+from fastapi import HTTPException
+
+from api.bodies import ResolveBody
+from api.pages.booking_form import read_choice
+from api.pages.forms import Form
+from api.pages.rendering import say
+from statemachine import Instance, Refused
+from tripagent.agency import Agency, Invalid
+from tripagent.events import RefineTrip
+from tripagent.guards import MAX_ROUNDS
+from tripagent.phrases import Language
+from tripagent.states import Booked, Booking, Canceled, TripState, WithOptions
+from tripagent.steps.reading import Incomplete
+
+Action = Callable[[Agency, Instance, Form, Language], Awaitable[None]]
+
+
+def named(actions: Mapping[str, Action], form: Form) -> Action:
+    if form.value("do") not in actions:
+        raise HTTPException(400, "this page has no such form")
+    return actions[form.value("do")]
+
+
+def _moved_on(instance: Instance) -> Refused:
+    return Refused("the trip has moved on since that form was shown", state=instance.state_name)
+
+
+async def book(agency: Agency, instance: Instance, form: Form, language: Language) -> None:
+    state, option_id = instance.state, form.value("option_id")
+    if not isinstance(state, WithOptions) or option_id in state.trip.earlier_options:
+        raise _moved_on(instance)
+    if choice := read_choice(form, state.trip.request, state.option(option_id)):
+        try:
+            await agency.book(instance, choice.option_id, choice.travellers, choice.phone)
+        except Invalid as invalid:
+            for objection in invalid.objections:
+                form.reject(objection.field, objection.reason)
+
+
+async def refine(agency: Agency, instance: Instance, form: Form, language: Language) -> None:
+    state, question = instance.state, form.question(language)
+    if question is None:
+        return
+    try:
+        if not isinstance(state, TripState) or form.value("round") != str(state.trip.round):
+            raise _moved_on(instance)  # or "a day later", sent twice, would be two days
+        await agency.refine(instance, question, None, form.today)
+    except Incomplete as incomplete:
+        form.reject("question", *(each.question for each in incomplete.reading.questions))
+    except Invalid:
+        form.reject("question", say(language, "no_rounds_left", most=MAX_ROUNDS))
+    except Refused:
+        entries = await agency.engine.history(instance.id)
+        asked = [e.data.get("question") for e in entries if e.name == RefineTrip.__name__]
+        if asked[-1:] != [question]:
+            raise
+
+
+async def cancel(agency: Agency, instance: Instance, form: Form, language: Language) -> None:
+    try:
+        if form.is_confirmed(language):
+            await agency.cancel(instance)
+    except Refused as refusal:
+        if refusal.state != Canceled.__name__:
+            raise
+
+
+async def approve(agency: Agency, instance: Instance, form: Form, _: Language) -> None:
+    try:
+        await agency.approve(instance, form.value("option_id"))
+    except Refused:
+        state = (await agency.engine.get(instance.id)).state
+        approved = state.selection.option.id if isinstance(state, Booking | Booked) else None
+        if approved != form.value("option_id"):
+            raise
+
+
+async def retry(agency: Agency, instance: Instance, form: Form, _: Language) -> None:
+    await agency.retry(instance)
+
+
+async def resolve(agency: Agency, instance: Instance, form: Form, _: Language) -> None:
+    if [task.name for task in instance.stuck_tasks[:1]] != [form.value("task")]:
+        form.typed.clear()  # an answer about one incident must not be given for the next
+        raise _moved_on(instance)
+    if form.value("outcome") not in ("done", "not_done"):
+        form.reject("outcome", "Say whether it was done.")
+        return
+    try:
+        word = ResolveBody.model_validate(
+            {"outcome": form.value("outcome"), "reference": form.value("reference") or None}
+        )
+    except ValueError:
+        form.reject("reference", "A reference is one line of at most 200 characters.")
+        return
+    try:
+        await agency.resolve(instance, word.outcome == "done", word.reference)
+    except Invalid:
+        form.reject("reference", "A purchase that is done needs the supplier’s reference.")
+
+
+async def erase(agency: Agency, instance: Instance, form: Form, language: Language) -> None:
+    if form.is_confirmed(language):
+        await agency.engine.erase(instance.id)

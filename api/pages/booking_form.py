@@ -1,0 +1,87 @@
+"""The form for the travellers. Its fields are named by their paths in the JSON API's body."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from datetime import date
+from functools import cache
+from typing import Any
+
+from pydantic import ValidationError
+
+from api.bodies import BookBody
+from api.pages.forms import Form
+from api.pages.rendering import say
+from statemachine import Entry
+from tripagent.events import BookTrip
+from tripagent.options import TripOption
+from tripagent.phrases import LOCALES, Language
+from tripagent.request import TripRequest
+
+EARLIEST_BIRTH = date(1900, 1, 1)
+_NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
+
+
+def read_choice(form: Form, request: TripRequest, option: TripOption | None) -> BookBody | None:
+    """None if the form has errors, which are then in the traveller's language."""
+    language = request.language
+    with_passport = bool(option and option.flight and option.flight.needs_passports)
+    people = [f"travellers.{index}" for index in range(request.party_size)]
+    body = {
+        "option_id": option and option.id,
+        "travellers": [_traveller(form, person, with_passport) for person in people],
+        "phone": re.sub(r"^00", "+", form.value("phone")),
+    }
+    try:
+        choice = BookBody.model_validate(body)
+    except ValidationError as invalid:
+        for error in invalid.errors():
+            name = ".".join(map(str, error["loc"]))
+            fault = "invalid" if form.value(name) else "missing"
+            form.reject(name, say(language, f"{error['loc'][-1]}_{fault}"))
+        return None
+    for person, traveller in zip(people, choice.travellers, strict=True):
+        if traveller.born_on < EARLIEST_BIRTH:  # a date field takes "89" for the year 0089
+            form.reject(f"{person}.born_on", say(language, "born_on_invalid"))
+    return None if form.errors else choice
+
+
+def _traveller(form: Form, person: str, with_passport: bool) -> dict[str, Any]:
+    details: dict[str, Any] = {
+        name: " ".join(form.value(f"{person}.{name}").split())
+        for name in ("given_name", "family_name", "born_on", "gender")
+    }
+    if with_passport:
+        details["passport"] = {
+            "number": re.sub(r"[\s-]", "", form.value(f"{person}.passport.number")),
+            "country": form.value(f"{person}.passport.country"),
+            "expires_on": form.value(f"{person}.passport.expires_on"),
+        }
+    return details
+
+
+def names_given_before(entries: Sequence[Entry]) -> Form:
+    """Spares retyping after a lost offer. Whoever has the link sees no birthday or passport."""
+    choices = [entry.data["travellers"] for entry in entries if entry.name == BookTrip.__name__]
+    return Form(
+        {
+            f"travellers.{index}.{name}": traveller[name]
+            for index, traveller in enumerate(choices[-1] if choices else ())
+            for name in ("given_name", "family_name")
+        }
+    )
+
+
+def roles(request: TripRequest) -> list[str]:
+    """Who each block of the form is for."""
+    language = request.language
+    children = [say(language, "child_aged", age=age) for age in request.child_ages]
+    children += [say(language, "child")] * (request.children - len(children))
+    return [say(language, "adult")] * request.adults + children
+
+
+@cache
+def countries(language: Language) -> list[tuple[str, str]]:
+    names = LOCALES[language].territories.items()
+    known = [(code, name) for code, name in names if code.isalpha() and code not in _NOT_COUNTRIES]
+    return sorted(known, key=lambda country: unicodedata.normalize("NFD", country[1]))

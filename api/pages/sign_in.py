@@ -1,0 +1,58 @@
+"""Signing in to the console with the API key, and out again."""
+
+import re
+
+from fastapi import Request, Response
+
+from api.access import (
+    SIGN_IN_COOKIE,
+    SIGN_IN_LASTS,
+    refuse_cross_site_write,
+    same_secret,
+    service_of,
+    sign_in_cookie,
+)
+from api.pages.console import console_router, sign_in_page
+from api.pages.forms import Posted
+from api.pages.rendering import see_other
+
+router = console_router("/console")
+
+_TRIP_PAGE = re.compile(r"console/trips/[\w-]+", re.ASCII)
+
+
+@router.get("")
+@router.get("/sign-in")
+async def to_overview(request: Request) -> Response:
+    return see_other(request, "")
+
+
+@router.post("/sign-in")
+async def sign_in(request: Request, form: Posted) -> Response:
+    refuse_cross_site_write(request)
+    service, wanted = service_of(request), form.value("next")
+    response = see_other(request, wanted if _TRIP_PAGE.fullmatch(wanted) else "")
+    if service.settings.api_key is None:
+        return response
+    key = service.settings.api_key.get_secret_value()
+    if not same_secret(form.typed.pop("key", "").strip(), key):
+        form.reject("key", "That is not the API key.")
+        return sign_in_page(request, form)
+    response.set_cookie(
+        SIGN_IN_COOKIE,
+        sign_in_cookie(service, key),
+        max_age=int(SIGN_IN_LASTS.total_seconds()),
+        # The Origin is the browser's view, also where a proxy ends TLS.
+        secure=request.headers.get("origin", str(request.url)).startswith("https:"),
+        httponly=True,
+        samesite="lax",  # so that a link in the operator's mail opens signed in
+    )
+    return response
+
+
+@router.post("/sign-out")
+async def sign_out(request: Request) -> Response:
+    refuse_cross_site_write(request)
+    response = see_other(request, "")
+    response.delete_cookie(SIGN_IN_COOKIE, httponly=True)
+    return response

@@ -1,0 +1,107 @@
+// Zooms the process diagram and keeps the trip's place in view. The viewport is an ordinary
+// scrolling box, so the browser itself pans it by arrow key, wheel and finger.
+
+const STEP = 1.25;
+const CLOSEST = 2;
+
+function enhance(section) {
+  const viewport = section.querySelector(".viewport");
+  const drawing = section.querySelector("#drawing");
+  const picture = () => drawing.querySelector("svg");
+  const whole = () => viewport.clientWidth / picture().viewBox.baseVal.width;
+  const usual = Number(viewport.dataset.zoom);
+  let zoom, shownPlace;
+
+  function zoomTo(wanted, around = centreOf(viewport)) {
+    const before = picture().getBoundingClientRect();
+    zoom = Math.min(CLOSEST, Math.max(whole(), wanted));
+    viewport.style.setProperty("--zoom", zoom);
+    viewport.style.setProperty("--width", `${zoom * picture().viewBox.baseVal.width}px`);
+    const after = picture().getBoundingClientRect();
+    const growth = after.width / before.width;
+    viewport.scrollBy(
+      after.left + (around.x - before.left) * growth - around.x,
+      after.top + (around.y - before.top) * growth - around.y,
+    );
+  }
+
+  function place() {
+    const marked = [".task.stuck", ".task.current", "[data-state].stuck", "[data-state].current"];
+    const selectors = [...marked, `[data-state="${CSS.escape(drawing.dataset.place)}"]`];
+    return selectors.map((selector) => drawing.querySelector(selector)).find(Boolean);
+  }
+
+  function goToPlace(behavior) {
+    const target = place();
+    shownPlace = target?.id;
+    if (!target) return;
+    const [there, here] = [centreOf(target), centreOf(viewport)];
+    viewport.scrollBy({ left: there.x - here.x, top: there.y - here.y, behavior });
+  }
+
+  const commands = {
+    "+": () => zoomTo(zoom * STEP),
+    "=": () => zoomTo(zoom * STEP),
+    "-": () => zoomTo(zoom / STEP),
+    0: () => zoomTo(0),
+    ".": () => {
+      zoomTo(Math.max(zoom, usual));
+      goToPlace("instant");
+    },
+  };
+  for (const button of section.querySelectorAll("[data-key]")) {
+    button.addEventListener("click", commands[button.dataset.key]);
+  }
+  viewport.addEventListener("keydown", (event) => {
+    if (!event.ctrlKey && !event.metaKey) commands[event.key]?.();
+  });
+  onPinch(viewport, (factor, around) => zoomTo(zoom * factor, around));
+  panByMouse(viewport);
+  document.addEventListener("news", () => {
+    const calm = matchMedia("(prefers-reduced-motion)").matches;
+    const hasMoved = place()?.id !== shownPlace && drawing.querySelector(".current, .stuck");
+    if (hasMoved) goToPlace(calm ? "instant" : "smooth");
+  });
+
+  section.querySelector(".zoom").hidden = false;
+  zoomTo(usual);
+  goToPlace("instant");
+}
+
+function centreOf(element) {
+  const box = element.getBoundingClientRect();
+  return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+}
+
+function onPinch(element, pinched) {
+  const spanOf = ([a, b]) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+  let span;
+  element.addEventListener("touchstart", ({ touches }) => {
+    if (touches.length === 2) span = spanOf(touches);
+  }, { passive: true });
+  element.addEventListener("touchmove", (event) => {
+    if (event.touches.length !== 2 || !span) return;
+    if (event.cancelable) event.preventDefault();
+    const [a, b] = event.touches;
+    pinched(spanOf([a, b]) / span, { x: (a.clientX + b.clientX) / 2, y: (a.clientY + b.clientY) / 2 });
+    span = spanOf([a, b]);
+  }, { passive: false });
+  // A pinch on a touchpad arrives as the wheel with Ctrl held.
+  element.addEventListener("wheel", (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    pinched(Math.exp(-event.deltaY / 300), { x: event.clientX, y: event.clientY });
+  }, { passive: false });
+}
+
+function panByMouse(viewport) {
+  const paper = viewport.firstElementChild;
+  paper.addEventListener("pointerdown", (event) => {
+    if (event.pointerType === "mouse" && event.button === 0) paper.setPointerCapture(event.pointerId);
+  });
+  paper.addEventListener("pointermove", (event) => {
+    if (paper.hasPointerCapture(event.pointerId)) viewport.scrollBy(-event.movementX, -event.movementY);
+  });
+}
+
+document.querySelectorAll(".diagram").forEach(enhance);

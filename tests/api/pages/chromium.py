@@ -1,0 +1,54 @@
+"""The service on a real port, and a real browser to look at it."""
+
+import asyncio
+import shutil
+import socket
+from contextlib import asynccontextmanager
+
+import pytest
+import uvicorn
+
+from api.app import create_app
+from tests.api.harness import running
+
+_NO_BACKGROUND_NETWORKING = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@asynccontextmanager
+async def chromium():
+    playwright = pytest.importorskip("playwright.async_api", reason="needs Playwright")
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium on PATH")
+    async with (
+        playwright.async_playwright() as driver,
+        await driver.chromium.launch(
+            executable_path=program, args=_NO_BACKGROUND_NETWORKING
+        ) as browser,
+    ):
+        yield browser
+
+
+@asynccontextmanager
+async def listening(database_url, **options):
+    """Like `running`, and reachable at its setting `public_url`."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        async with running(database_url, public_url=address, **options) as app:
+            config = uvicorn.Config(
+                create_app(app.service), log_config=None, lifespan="off", ws="none"
+            )
+            server = uvicorn.Server(config)
+            serving = asyncio.create_task(server.serve([listener]))
+            try:
+                yield app
+            finally:
+                app.service.engine.release_waiters()
+                server.should_exit = True
+                await serving

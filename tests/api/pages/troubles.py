@@ -1,0 +1,40 @@
+"""Ways to bring a trip into the states that the happy path does not reach."""
+
+from dataclasses import replace
+
+from sqlalchemy import text
+
+from tripagent.staff import Suppliers
+
+SPANISH = (
+    "Busca un viaje de Madrid a Roma del 7 al 14 de mayo de 2027 para dos adultos y un niño de"
+    " 6 años. Envíalo a ana@example.com"
+)
+NOTHING_FITS = "Seoul to Tokyo from 2027-05-07 to 2027-05-14, 50 in total, to noop@example.com"
+
+
+class _AskingForPassports:
+    def __init__(self, supplier):
+        self._supplier = supplier
+
+    def __getattr__(self, name):
+        return getattr(self._supplier, name)
+
+    async def find_flights(self, request):
+        offers = await self._supplier.find_flights(request)
+        changed = {
+            kind: tuple(f.model_copy(update={"needs_passports": True}) for f in flights)
+            for kind, flights in offers
+            if kind != "dropped"
+        }
+        return offers.model_copy(update=changed)
+
+
+def asking_for_passports(staff):
+    flights = _AskingForPassports(staff.demo.flights)
+    return replace(staff, demo=Suppliers(flights, staff.demo.accommodations))
+
+
+async def damage(app, trip, table="instances", key="id"):
+    statement = text(f"UPDATE {table} SET data = '{{' WHERE {key} = :id")
+    await app.service.engine.database.write(lambda c: c.execute(statement, {"id": trip["id"]}))
