@@ -188,8 +188,9 @@ class _Drive:
 
     def _report(self, task: Task, commit: Commit, error: Exception | None, seconds: float) -> None:
         outcome = _outcome(task, commit, error)
+        fields = self._fields(task) | {"ms": round(seconds * 1000, 1)}
         if error is None or isinstance(error, Failure):
-            log.debug("step %s", outcome, extra=self._fields(task))
+            log.info("step %s", outcome, extra=fields)
         else:
             expected = isinstance(error, Unavailable | Unsettled | NeedsOperator)
             log.log(
@@ -198,7 +199,7 @@ class _Drive:
                 outcome,
                 decisions.describe_error(error),
                 exc_info=None if expected else error,
-                extra=self._fields(task),
+                extra=fields,
             )
         report = AttemptReport(commit.instance.id, task.step, task.attempts + 1, outcome, seconds)
         for observe in self._driver.observers:

@@ -1,0 +1,1 @@
+"""Real `tripagent` processes, killed and frozen while travellers book: `python -m tests.crash`."""
