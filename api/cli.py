@@ -44,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     serve.set_defaults(command=_serve)
 
     worker = commands.add_parser("worker", help="run trips only (PostgreSQL)")
+    worker.add_argument("--metrics", metavar="[HOST:]PORT", help="serve this process's metrics")
     worker.set_defaults(command=_work)
 
     diagram = commands.add_parser("diagram", help="print a diagram of the process")
@@ -71,10 +72,10 @@ async def _serve(options: argparse.Namespace) -> int:
     return 0
 
 
-async def _work(_: argparse.Namespace) -> int:
+async def _work(options: argparse.Namespace) -> int:
     from api.working import work
 
-    return 0 if await work(_settings_with_logs()) else 1
+    return 0 if await work(_settings_with_logs(), options.metrics) else 1
 
 
 async def _diagram(options: argparse.Namespace) -> int:

@@ -4,15 +4,20 @@ import asyncio
 import signal
 from contextlib import suppress
 
-from api.settings import PREFIX, Settings
+from prometheus_client import start_http_server
+
+from api.metrics import Metrics
+from api.settings import PREFIX, BadSetting, Settings
 from api.wiring import DEFAULT_ADDRESS, open_service, require_postgres
 
 
-async def work(settings: Settings) -> bool:
+async def work(settings: Settings, metrics_address: str | None = None) -> bool:
     """Run trips until told to stop. False if the runner failed first."""
     require_postgres(settings, "a worker")
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     async with open_service(settings) as service:
+        if metrics_address:
+            _serve_metrics(Metrics(service.engine), metrics_address)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(stop_signal, stop.set)
         links = settings.public_url or f"{DEFAULT_ADDRESS}, as {PREFIX}PUBLIC_URL is not set"
@@ -22,3 +27,11 @@ async def work(settings: Settings) -> bool:
             with suppress(TimeoutError):
                 await asyncio.wait_for(stop.wait(), timeout=1)
     return stop.is_set()
+
+
+def _serve_metrics(metrics: Metrics, address: str) -> None:
+    host, _, port = address.rpartition(":")
+    try:
+        start_http_server(int(port), host.strip("[]") or "127.0.0.1", metrics.of_steps)
+    except (OSError, OverflowError, ValueError) as error:
+        raise BadSetting(f"cannot serve metrics on {address}: {error}") from None

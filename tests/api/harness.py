@@ -98,15 +98,18 @@ async def running(
 ):
     """`staff` replaces agents: a dict of `Staff`'s fields, or a function of the wired `Staff`."""
     clock = clock or ManualClock(NOW)
-    async with open_service(
-        OnlyArguments(database_url=database_url, **settings),
-        clock=clock,
-        run_trips=run_trips,
-        max_working=max_working,
-        restaff=staff if callable(staff) else lambda wired: replace(wired, **(staff or {})),
-    ) as service, httpx.AsyncClient(
-        transport=httpx.ASGITransport(create_app(service)),
-        base_url="http://127.0.0.1:8000",
-        headers=bearer(settings["api_key"]) if "api_key" in settings else {},
-    ) as http:
+    async with (
+        open_service(
+            OnlyArguments(database_url=database_url, **settings),
+            clock=clock,
+            run_trips=run_trips,
+            max_working=max_working,
+            restaff=staff if callable(staff) else lambda wired: replace(wired, **(staff or {})),
+        ) as service,
+        httpx.AsyncClient(
+            transport=httpx.ASGITransport(create_app(service)),
+            base_url="http://127.0.0.1:8000",
+            headers=bearer(settings["api_key"]) if "api_key" in settings else {},
+        ) as http,
+    ):
         yield App(service, clock, http)
