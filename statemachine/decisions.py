@@ -94,6 +94,8 @@ def succeed(draft: Draft, seen: Task, result: Any) -> None:
 def fail(draft: Draft, seen: Task, error: Exception) -> None:
     """Only the worker that knows the task's latest revision may say that it went wrong."""
     task = draft.current(seen)
+    if task is None and isinstance(error, Unsettled) and error.belated:
+        draft.note(journal.LateResult, seen, result=None, doubt=describe_error(error))
     if task is None or draft.outdated:
         return
     if isinstance(error, Failure) and task.kind == "step":

@@ -24,12 +24,17 @@ class Unsettled(Exception):
     """The answer is not known yet. The step runs again however often it has run before.
 
     With `overdue` it is an incident meanwhile, which closes when the step gets its answer.
+    With `belated`, this attempt may have done its work just now: if the step has been closed
+    meanwhile, that is an incident like a late result.
     """
 
-    def __init__(self, reason: str, *, again_in: timedelta, overdue: bool = False) -> None:
+    def __init__(
+        self, reason: str, *, again_in: timedelta, overdue: bool = False, belated: bool = False
+    ) -> None:
         super().__init__(reason)
         self.again_in = again_in
         self.overdue = overdue
+        self.belated = belated
 
 
 class NeedsOperator(Exception):

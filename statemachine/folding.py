@@ -163,10 +163,12 @@ class _TaskChange:
 
     def _late(self, fact: journal.LateResult) -> None:
         entered = entered_of(fact.task)
-        self.kept = (*self.kept, digest(fact, entered))
-        self.tasks.pop(f"watch:{fact.step}@{entered}", None)
+        if fact.doubt is None:
+            self.kept = (*self.kept, digest(fact, entered))
+            self.tasks.pop(f"watch:{fact.step}@{entered}", None)
         name = f"review:{fact.step}@{self.seq}"
-        error = f"its result came after the step was closed: {to_json(fact.result).decode()}"
+        result = fact.doubt or to_json(fact.result).decode()
+        error = f"its result came after the step was closed: {result}"
         self.tasks[name] = Task(
             name, "review", fact.step, entered, self.seq, self.at, None, 1, error
         )

@@ -58,6 +58,8 @@ class IncidentResolved(TaskFact):
 
 class LateResult(TaskFact):
     result: Any
+    doubt: str | None = None
+    """Set in place of a result, if the late attempt could not tell what it had done."""
 
 
 class AlertDropped(TaskFact):
