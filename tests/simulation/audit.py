@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import timedelta
 
 from statemachine import verify
-from tests.simulation.people import reference_of
+from tests.simulation.people import names, reference_of
 from tripagent.process import TRIP
 
 _CHOICE = "BookTrip"
@@ -81,7 +81,7 @@ def _unaccounted(world, trip):
 
 def _tells_of(task, sale):
     if task.kind == "review":
-        return sale.id in task.error
+        return names(task, sale)
     return task.entered == _entered(sale) and (task.is_work or sale.key.endswith(task.step))
 
 
@@ -97,11 +97,11 @@ def _unfinished(world, trip, history):
 
 
 def _count(world, trip, history):
-    names, counts = Counter(entry.name for entry in history), world.counts
+    entries, counts = Counter(entry.name for entry in history), world.counts
     counts[f"ended {trip.state_name if trip.is_final else 'stuck'}"] += 1
     counts.update(f"{part} purchases" for part, _ in _sales(world))
-    counts["choices"] += names[_CHOICE]
-    counts["offers lost"] += names["OfferLost"]
-    counts["incidents resolved"] += names["IncidentResolved"]
-    counts["late results"] += names["LateResult"]
+    counts["choices"] += entries[_CHOICE]
+    counts["offers lost"] += entries["OfferLost"]
+    counts["incidents resolved"] += entries["IncidentResolved"]
+    counts["late results"] += entries["LateResult"]
     counts["trips with a late flight order and a later one"] += len(world.airline.ledger) > 1

@@ -62,9 +62,7 @@ class Operator:
         incident = trip.incident
         with suppress(Refused):
             if incident.kind == "review":
-                for sale in (*self._airline.held, *self._hotels.held):
-                    sale.cancelled = sale.id in incident.error
-                await agency.resolve(trip, True, None)
+                await self._review(agency, trip)
             elif (
                 incident.kind == "watch"
                 or trip.state_name != "Booking"
@@ -78,11 +76,27 @@ class Operator:
                 sale = _listed(fake, f"{trip.id}-{trip.entered}-{incident.step}")
                 await agency.resolve(trip, sale is not None, sale and reference_of(sale))
 
+    async def _review(self, agency, trip):
+        task = trip.stuck_tasks[0]
+        sales = [sale for sale in (*self._airline.held, *self._hotels.held) if names(task, sale)]
+        listed = [sale for sale in sales if sale.listed_at <= self._airline.now()]
+        if not listed and self._airline.now() < task.since + timedelta(hours=8):
+            return
+        for sale in listed:
+            in_booking = sale.key.startswith(f"{trip.id}-{trip.entered}-")
+            confirmed = reference_of(sale) in str(getattr(trip.state, "confirmation", ""))
+            sale.cancelled = not (in_booking or confirmed)
+        await agency.resolve(trip, True, None)
+
     async def _release(self, agency, trip):
         by_hand = self._dice.random() < 0.6
         for sale in self._hotels.held:
             sale.cancelled = by_hand and sale.key.startswith(f"{trip.id}-{trip.entered}-")
         await agency.resolve(trip, by_hand, None)
+
+
+def names(incident, sale):
+    return sale.id in incident.error or sale.key in incident.error
 
 
 def reference_of(sale):

@@ -37,6 +37,8 @@ LOOK_EVERY = timedelta(seconds=4)
 SLOWEST_LOOK = timedelta(minutes=10)
 INCIDENT_AFTER = timedelta(seconds=30)
 WATCH_FOR = timedelta(days=1)
+WATCH_UNREPORTED_FOR = timedelta(days=7)
+"""A call that never reported back may be a frozen worker's, which could wake, send and die."""
 MOST_SENDS_IN_DOUBT = 3
 
 
@@ -111,6 +113,10 @@ class Buyer:
             await self._context.record(before)
             raise
         except Exception as error:
+            if self._now() > send_by + WATCH_FOR / 2:
+                # Frozen for so long that the look-ups after a "not done" could miss this call.
+                reason = f"order {before.reference} may have gone out only now: {error}"
+                raise Unsettled(reason, again_in=FIRST_LOOK, belated=True) from None
             await self._leave_in_doubt(before, error)
 
     async def _leave_in_doubt(self, before: PurchaseNote, error: Exception) -> NoReturn:
@@ -183,17 +189,19 @@ class Buyer:
         raise _above_the_price(purchase)
 
     async def watch(self) -> Purchase | None:
-        """After the operator's "not done": look for a day, in case the order turns up."""
+        """After the operator's "not done": keep looking, in case the order turns up."""
         note = self._context.note(PurchaseNote)
         if note is None or not (note.calls_in_doubt or note.look_first):
             return None
         watched = self._now() - self._context.since
-        reason, wait = "no booking has turned up", _wait_after(watched)
+        is_over = watched >= (WATCH_UNREPORTED_FOR if note.running_until else WATCH_FOR)
+        reason = "no booking has turned up"
+        wait = _wait_after(watched) if watched < WATCH_FOR else WATCH_FOR / 4
         try:
-            if (found := await self._look_up(note)) or watched >= WATCH_FOR:
+            if (found := await self._look_up(note)) or is_over:
                 return found
         except (Unavailable, NeedsOperator) as error:
-            if watched >= WATCH_FOR:
+            if is_over:
                 raise NeedsOperator(f"the last look for order {note.reference}: {error}") from None
             reason, wait = str(error), max(wait, _pause_asked(error))
         raise Unsettled(reason, again_in=wait)

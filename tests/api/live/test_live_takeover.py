@@ -9,6 +9,7 @@ import pytest
 from statemachine import EmbeddedRunner
 from tests.api.harness import choice
 from tests.api.live.desk import after, resolve
+from tests.fakes.supplier import DROP, Fault
 
 
 class Freezing:
@@ -90,3 +91,26 @@ async def test_a_result_that_comes_after_not_done_is_journalled_and_an_incident(
     (order,) = airline.ledger
     assert order.record["booking_reference"] in (await app.get(trip))["incident"]["error"]
     assert [event["name"] for event in await app.events(trip)].count("LateResult") == 1
+
+
+async def test_an_unanswered_order_sent_after_the_last_look_up_is_an_incident(taken_over, airline):
+    async with taken_over("before") as (app, trip):
+        await app.pass_time(minutes=5)
+        await resolve(app, trip, "not_done")
+        assert (await after(app, trip, days=8))["incident"] is None
+        airline.misbehave("order", Fault(DROP))
+
+    assert "may have gone out only now" in (await app.get(trip))["incident"]["error"]
+    assert await app.differences() == {}
+
+
+async def test_a_call_that_never_reported_back_is_looked_for_beyond_the_day(taken_over, airline):
+    async with taken_over("before") as (app, trip):
+        await app.pass_time(minutes=5)
+        await resolve(app, trip, "not_done")
+        looks = []
+        for _ in range(3):
+            before = len(airline.calls["look_up"])
+            await app.pass_time(days=4)
+            looks.append(len(airline.calls["look_up"]) - before)
+    assert looks == [1, 1, 0]
