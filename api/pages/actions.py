@@ -14,7 +14,7 @@ from api.pages.forms import Form
 from api.pages.rendering import say
 from statemachine import Instance, Refused
 from tripagent.agency import Agency, Invalid
-from tripagent.events import RefineTrip
+from tripagent.events import OfferLost, RefineTrip
 from tripagent.guards import MAX_ROUNDS
 from tripagent.phrases import Language
 from tripagent.states import Booked, Booking, Canceled, TripState, WithOptions
@@ -58,10 +58,15 @@ async def refine(agency: Agency, instance: Instance, form: Form, language: Langu
     except Invalid:
         form.reject("question", say(language, "no_rounds_left", most=MAX_ROUNDS))
     except Refused:
-        entries = await agency.engine.history(instance.id)
-        asked = [e.data.get("question") for e in entries if e.name == RefineTrip.__name__]
-        if asked[-1:] != [question]:
+        if (form.value("round"), question) not in await _refinements(agency, instance):
             raise
+
+
+async def _refinements(agency: Agency, instance: Instance) -> list[tuple[str, str | None]]:
+    """Each round that is over, and the words that ended it."""
+    entries = await agency.engine.history(instance.id)
+    ends = [e for e in entries if e.name in (RefineTrip.__name__, OfferLost.__name__)]
+    return [(str(number), end.data.get("question")) for number, end in enumerate(ends, 1)]
 
 
 async def cancel(agency: Agency, instance: Instance, form: Form, language: Language) -> None:

@@ -10,8 +10,9 @@ from api.timeline import event_of
 from statemachine import Entry
 from tripagent.presenting import one_line
 
+_NOTE = "StepNoted"
 _OF_A_STEP = {
-    "StepNoted": ("begun", "quiet"),
+    _NOTE: ("begun", "quiet"),
     "StepFinished": ("done", "done"),
     "StepFailed": ("failed", "amiss"),
     "RetryScheduled": ("will be tried again", "amiss"),
@@ -44,8 +45,15 @@ class Line:
 
 
 def timeline(entries: list[Entry]) -> list[Line]:
-    """Without the notes that a mail was written: the mail is shown by itself."""
-    return [_line(entry) for entry in entries if "mail" not in (entry.data.get("note") or ())]
+    """Of a step's notes, only that each attempt has begun. Mail is shown by itself."""
+    lines: list[Line] = []
+    latest: dict[str | None, str] = {}
+    for entry in entries:
+        task = entry.data.get("task")
+        if entry.name != _NOTE or not (latest.get(task) == _NOTE or "mail" in entry.data["note"]):
+            lines.append(_line(entry))
+        latest[task] = entry.name
+    return lines
 
 
 def _line(entry: Entry) -> Line:

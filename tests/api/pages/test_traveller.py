@@ -199,6 +199,20 @@ async def test_a_stuck_trip_says_so_without_the_incident(app, script, call, head
     assert "balance" not in page.response.text
 
 
+async def test_a_mail_that_cannot_go_is_admitted_and_the_trip_can_still_be_refined(serve):
+    class Refusing:
+        async def send(self, mail):
+            raise NeedsOperator("the password is wrong")
+
+    app = await serve(staff={"mail_sender": Refusing()})
+
+    page = await visit(app.http, (await app.ask(NOTHING_FITS))["link"])
+
+    assert "held up on our side" in page.text("standing")
+    assert page.forms == ["refine", "cancel"]
+    assert "password" not in page.response.text
+
+
 async def test_nothing_fitting_shows_the_obstacle_and_then_expires(app):
     trip = await app.ask(NOTHING_FITS)
     page = await visit(app.http, trip["link"])
