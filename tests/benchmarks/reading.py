@@ -10,14 +10,19 @@ from tests.tripagent.reading.scoring import CORPUS, cases
 from tripagent.reading import Reader
 
 LONGEST = 4000
-REPEATED = ["a", "1 ", "1,", "1-", "-", ".", "\n", "@", "a.", "1.", "$1 ", "1/2 ", "3 May ", "May 3-", "on 3rd or ", "Rome ", "Rome,", "LA-", "to Rome ", "from Rome to Oslo ", "Portland ", "nice ", "San ", "to Xanadu ", "to Amsterdm ", "zq ", "1 kid ", "me and ", "aged 1,", "my wife ", "under 50 ", "$5 each ", "no ", "hotel ", "flight ", "quiet,", "a@b.co ", "sorry ", "ﷺ", "a day later "]
+REPEATED = (
+    "a|1 |1,|1-|-|.|\n|@|a.|1.|$1 |1/2 |3 May |May 3-|on 3rd or |Rome |Rome,|LA-|to Rome |"
+    "from Rome to Oslo |Portland |nice |San |to Xanadu |to Amsterdm |zq |1 kid |me and |aged 1,|"
+    "my wife |under 50 |$5 each |no |hotel |flight |quiet,|a@b.co |sorry |ﷺ|a day later "
+)
 
 
 def hard_texts(requests):
     """Texts at the length limit: one piece over and over, and words of requests at random."""
     words = " ".join(requests).split()
     shuffled = (" ".join(random.Random(seed).choices(words, k=LONGEST)) for seed in range(10))
-    return [text[:LONGEST] for text in (*(piece * LONGEST for piece in REPEATED), *shuffled)]
+    repeated = (piece * LONGEST for piece in REPEATED.split("|"))
+    return [text[:LONGEST] for text in (*repeated, *shuffled)]
 
 
 async def milliseconds(text, rounds):

@@ -45,6 +45,8 @@ def unfounded(why: str, option: TripOption, request: TripRequest) -> str | None:
     """What is wrong with the sentence, or None if a traveller may read it."""
     if not (why.isprintable() and " " in why and len(why) <= LONGEST_REASON):
         return "was not one short sentence"
+    if name_key(why) == name_key(request.wishes or ""):
+        return "only repeated the wishes"
     if _LINK.search(why):
         return "held a link or markup"
     claims = claims_in(why, request.language)

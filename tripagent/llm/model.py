@@ -68,7 +68,7 @@ class LanguageModel:
             raise NoAdvice(str(failure)) from failure
         if not 1 <= choice.option <= len(options):
             raise NoAdvice("it named an option that was not found")
-        option, why = options[choice.option - 1], " ".join(choice.why.split())
+        option, why = options[choice.option - 1], " ".join(choice.why.split()).rstrip(",;:")
         if fault := unfounded(why, option, request):
             raise NoAdvice(f"its reason {fault}")
         return Advice(option_id=option.id, why=why if why[-1] in ".!?" else f"{why}.")

@@ -40,9 +40,10 @@ def _with_currency(value: Decimal, sign: str | None = None, code: str | None = N
 @RULES.piece(
     "money",
     # under 300; budget of 300; flights: 300
-    "([limit budget total flight ticket hotel everything each for between nightly want]"
+    "([limit budget total flight ticket hotel everything each between nightly]"
     " | [limit budget total flight ticket hotel] [of is colon to in the]"
     " | budget [is colon] [of in to] | night colon) ~ value=number (?! dash? counted)",
+    "[for want] ~ value=number (?! dash? [counted word])",  # but not "I have 5500 stamps"
     # 300 in total; 300 a night; 300 for the flight
     "value=number (?= [total everything each each_way nightly budget limit])",
     "value=number (?= [a per slash the] night | [for on]? [the my]? [flight hotel everything])",
@@ -84,6 +85,7 @@ _NOT_ANOTHERS = "(?! [limit is colon budget of]* money)"
 NIGHTLY_AFTER = Pattern(f"{_ASIDE} comma? ([a per slash the for] night | nightly)")
 NIGHTLY_BEFORE = Pattern("(nightly | [per slash] night) [^boundary comma money and]*")
 SCOPES_AFTER = (
+    ("flight_budget", Pattern(f"{_ASIDE} per_ticket")),
     ("accommodation_budget", Pattern(f"{_ASIDE} comma? excluding the? {_FLIGHT}")),
     ("flight_budget", Pattern(f"{_ASIDE} comma? excluding the? {_HOTEL}")),
     (
@@ -117,10 +119,12 @@ _TOTAL_BEFORE = Pattern(
 )
 _TOTAL_AFTER = Pattern("[limit each]* total")
 _ABOUT_THE_HOTEL = Pattern(
-    "[hotel stars] [^boundary comma money flight ticket date range budget party]*"
-    " comma? [limit for]*"
+    # a 4-star at 900; Hotel: 4 stars, 900
+    "stars [in for limit]* | (^ | boundary) the? hotel"
+    " [^boundary comma money flight ticket date range budget party]* comma? [limit for]*"
 )
 _FARE = Pattern("[fly round_trip] | by flight")
+_FOR_THE_PRICE = Pattern("to place (on? the? date)? for [limit only]?")
 _WHOLE_TRIP = Pattern("[hotel stay trip total budget everything staying]")
 _EACH_AFTER = Pattern(
     f"{_ASIDE} ([for on of]? the? [flight ticket hotel everything] {_ASIDE})? comma? each"
@@ -132,6 +136,7 @@ _FLOOR = Pattern("(?<! not) at_least")
 _NEGATED = Pattern("not [^pause piece]*")
 _RAISED_BY, _MORE = Pattern("add [^pause piece]* by"), Pattern("more")
 _LOWERED_BY, _LESS = Pattern("reduce [^pause piece]* by"), Pattern("less")
+_LOOSE_AMOUNT = Pattern("[budget limit hotel money] [^boundary large]{0,6} large (?= $ | pause)")
 _LIFTED = Pattern("[not any] the? [flight hotel]? (budget limit? | limit) (?! [^pause]* money)")
 
 
@@ -155,6 +160,8 @@ def read_budgets(terms: Terms, draft: Draft) -> None:
             draft.doubt(field, "budget_choice", choices=tuple(sorted(values)[:6]))
         elif field not in draft.questions:
             draft.read[field] = values.pop()
+    for _, end in _LOOSE_AMOUNT.spans(terms)[:1]:  # a limit is never dropped in silence
+        draft.doubt(_field(terms, end - 1, draft), "budget_unclear", text=terms.quote(end - 1))
     _read_currency({amount.currency for _, amount in amounts if amount.currency}, draft)
     if draft.present and not amounts:
         _lift(terms, draft)
@@ -183,7 +190,9 @@ def _field(terms: Terms, at: int, draft: Draft) -> str:
         return "total_budget"
     if _ABOUT_THE_HOTEL.precedes(terms, at):
         return "accommodation_budget"
-    about_a_fare = _FARE.occurs(terms) and not _WHOLE_TRIP.occurs(terms)
+    # With no word of a stay or a return, "get me to Denver for 120" is the price of getting there.
+    getting_there = _FOR_THE_PRICE.precedes(terms, at) and draft["return_on"] is None
+    about_a_fare = (getting_there or _FARE.occurs(terms)) and not _WHOLE_TRIP.occurs(terms)
     return "flight_budget" if about_a_fare else "total_budget"
 
 

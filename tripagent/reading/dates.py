@@ -144,7 +144,7 @@ RULES.piece(
     "for ~ day=day (?= link the? date)",
     # May 7 to 14; Friday 14
     f"(?<= date) [link or and] the? ~ day=day {_NO_NOUN}",
-    "(?<= date) link ~ day=ordinal",
+    "(?<= date) link ~ day=day (?! dash? [counted currency k daytime])",
     f"weekday (comma? the)? ~ day=day {_NO_NOUN}",
     # from 7 to 14; back the 14
     f"[the on from until leave back start arrive] ~ day=day (?= link the? day {_NO_NOUN})",

@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cache
-from typing import Protocol
+from typing import Any, Protocol
 
 from babel.dates import get_month_names
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from tripagent.criteria import LARGEST_BUDGET
 from tripagent.places import find_places
 from tripagent.places.spelling import fold
-from tripagent.reading.budgets import BUDGETS, SMALLEST_BARE_AMOUNT
+from tripagent.reading.budgets import BUDGETS
 from tripagent.reading.calendar_days import readings
 from tripagent.reading.dates import When
 from tripagent.reading.draft import Draft
@@ -30,8 +30,15 @@ MONTH_LANGUAGES = ("fr", "de", "it", "pt", "nl", "ca")
 """Whose month names can bear out a date, though the grammar does not read these languages."""
 
 
+def _require_every_field(schema: dict[str, Any]) -> None:
+    schema["required"] = list(schema["properties"])
+
+
 class Suggestion(BaseModel):
     """What a trip request says. Null for anything that it does not say."""
+
+    # Told that a field may be left out, a small model leaves out all but the last.
+    model_config = ConfigDict(json_schema_extra=_require_every_field)
 
     origin: str | None = Field(None, description="The city to leave from, as written.")
     destination: str | None = Field(None, description="The city to go to, as written.")
@@ -113,7 +120,8 @@ def _value(given: str | date | float) -> object:
 
 
 _RULED_OUT = Pattern("[not via person near] [^pause piece]{0,3}")
-_NOT_MONEY = Pattern("counted | dash counted")
+_COUNTED = Pattern("dash? counted")
+_A_WORD = Pattern("[word name place]")
 _DAY_AND_WORD = Pattern("day stop? of? [word name] (of? year)?")
 
 
@@ -125,13 +133,17 @@ def _leftovers(terms: Terms, draft: Draft) -> Leftovers:
         for at, name in terms.tagged("place") + names
         if len(name.places) == 1 and not _RULED_OUT.precedes(terms, at)
     }
-    amounts = {
-        number
-        for at, number in terms.tagged("large")
-        if number >= SMALLEST_BARE_AMOUNT and not _NOT_MONEY.follows(terms, at)
-    }
     days = set(_foreign_dates(terms, draft.today))
-    return Leftovers(frozenset(places - taken), frozenset(days), frozenset(map(Decimal, amounts)))
+    return Leftovers(frozenset(places - taken), frozenset(days), frozenset(_loose_amounts(terms)))
+
+
+def _loose_amounts(terms: Terms) -> Iterator[Decimal]:
+    """Not "5500 points" or "Boeing 737", unless the words around are in another language."""
+    foreign = len(terms.tagged("word")) > len(terms) / 3
+    for at, number in terms.tagged("large"):
+        labelled = _A_WORD.precedes(terms, at) or _A_WORD.follows(terms, at)
+        if not _COUNTED.follows(terms, at) and (foreign or not labelled):
+            yield Decimal(number)
 
 
 def _foreign_dates(terms: Terms, today: date) -> Iterator[date]:

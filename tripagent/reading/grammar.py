@@ -19,6 +19,7 @@ DAY_FIRST: dict[Language, bool | None] = {"en": None, "es": True}
 ASIDES = Rules()
 ASIDES.discard(
     "past [^boundary but present email want]*",  # "Last year we went to Paris for 1800"
+    "abandoned [^boundary but email]* (?= but)",  # "I was going to go to Rome, but"
     # A signature, with its names and numbers.
     "newline ~ sign_off [comma stop]? newline [^email month figures currency]{0,40} (?= email | $)",
 )

@@ -51,6 +51,11 @@ def _plain(number: Decimal) -> Decimal:
     return Decimal(int(number)) if number == int(number) else number
 
 
+@RULES.piece("to", "[go fly name] ~ n=count (?= name)")
+def _dallas_2_denver(n: int) -> bool | None:
+    return n == 2 or None
+
+
 RULES.discard(
     "(number link)? number meridiem",
     "at_hour day (?! [counted of month])",

@@ -63,7 +63,9 @@ def _any_stops(terms: list[Term]) -> int | None:
     return None if "direct" in terms[0] and "fine" in terms[-1] else ANY
 
 
-@RULES.piece("stops", "not [want to any a with small flight]{0,4} layover", "direct")
+@RULES.piece(
+    "stops", "not [want to any a with small flight]{0,4} layover", "layover colon not", "direct"
+)
 def _direct() -> int:
     return 0
 
@@ -85,7 +87,7 @@ def _cabin(cabin: str) -> str:
 
 _ONE_WAY = Pattern(
     "(?<! not) (?<! not a) one_way"
-    " | not [want a any for]* ([ticket flight]? back | return_fare) [ticket flight]? ($ | pause)"
+    " | not [want a any for is]* ([ticket flight]? back | return_fare) [ticket flight]? ($ | pause)"
 )
 _ROUND_TRIP = Pattern("(?<! not) (?<! not a) (?<! not want a) round_trip")
 _WITH_A_RETURN = Pattern("[round_trip return_fare] | add [a the]? back")

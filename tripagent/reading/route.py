@@ -90,8 +90,8 @@ def _cue(role: str | None, strength: int, before: str, after: str | None = None)
 
 _RETURN_LEG = "back [go fly flight]? (on? the? date)?"
 HOMEWARD_CUES = (
-    _cue("destination", 3, f"{_RETURN_LEG} (to place)? from"),
-    _cue("origin", 3, f"{_RETURN_LEG} (from place)? [to in]"),
+    _cue("destination", 3, f"{_RETURN_LEG} (to place (on? the? date)?)? from"),
+    _cue("origin", 3, f"{_RETURN_LEG} (from place (on? the? date)?)? [to in]"),
 )
 ASIDES = (
     _cue(None, 0, "not want? to? [go fly]? [to from in]? | via | [layover stops] in"),
@@ -109,6 +109,7 @@ CUES = (
     _cue("destination", 3, "to colon? | arrive [in colon]? | between place and"),
     _cue("destination", 3, "place airport? [link]"),
     _cue("origin", 3, ".?", "airport? link the? filler* place"),
+    _cue("destination", 3, "want", "(?! [hotel place])"),
     _cue("destination", 2, "visit to? | [hotel staying stay trip] [^piece boundary]{0,3} in"),
     _cue("origin", 2, "(?! of) from word"),  # from rainy Seattle
     _cue("destination", 1, "[in for] | to word"),

@@ -129,12 +129,18 @@ def _pair(
         outs, backs = backs, []
     if len(outs) == 2 and not backs and not one_way:
         first, second = outs
-        consecutive = _AND.fills(terms, first.at + 1, second.at) and (
-            second.when.day == (first.when.day or 0) + 1
-        )
+        # "Friday and Saturday" may be two nights, or the first and the last day.
+        consecutive = _AND.fills(terms, first.at + 1, second.at) and _next_to(first, second)
         return first, replace(second, vague=second.vague or consecutive)
     outs = [it for it in outs if it.cue] or outs
     return _only(outs), _only(backs)
+
+
+def _next_to(first: Mention, second: Mention) -> bool:
+    one, other = first.when, second.when
+    if one.day and other.day:
+        return other.day == one.day + 1
+    return one.weekday is not None and other.weekday == (one.weekday + 1) % 7
 
 
 def _only(mentions: list[Mention]) -> Mention | None:

@@ -61,6 +61,7 @@ async def test_advice_names_one_of_the_options(server, model, why):
         ("Book it at deals.example today.", "link"),
         ("See <b>this</b> one.", "link"),
         ("Stay at the Ritz instead.", "named"),
+        ("Quiet area, no early flights,", "repeated"),
         ("", "sentence"),
         ("Quiet. " * 50, "sentence"),
     ],

@@ -10,7 +10,11 @@ from tests.tripagent.reading.asking import TODAY, TRIP, read, refine
 from tests.tripagent.reading.scoring import CORPUS, cases
 from tripagent.reading.vocabulary import vocabulary
 
-ODDITIES = ["0", "00", "1", "2", "3", "14", "31", "32", "99", "000", "2027", "9999", "1e9", "0.001", "1,000", "31/02", "00/00", "99/99/99", "0000-00-00", "9999-12-31", "29.02.2027", "0th", "99th", "٣", "²", "½", "\x00", "�", "́", "İ", "ß", "{", "}", "{0}", "%s", "@", "a@b", "a@b.co", "\n", "Rome", "Portland", "Japan", "LHR", "MAD", "Nice", "Xanadu", "St.", "D.C.", "(", ")", "-", ",", "."]
+ODDITIES = (
+    "0 00 1 2 3 14 31 32 99 000 2027 9999 1e9 0.001 1,000 31/02 00/00 99/99/99 0000-00-00 "
+    "9999-12-31 29.02.2027 0th 99th ٣ ² ½ \x00 \ud800 \u0301 İ ß { } {0} %s @ a@b a@b.co \n Rome "
+    "Portland Japan LHR MAD Nice Xanadu St. D.C. ( ) - , ."
+)
 WORDS = sorted({*vocabulary("en").phrases, *vocabulary("es").phrases})
 SAMPLES = [case["text"].split() for case in cases(*CORPUS)]
 
@@ -24,7 +28,7 @@ def spoilt_requests(draw):
         sample = random.choice(SAMPLES)
         start = random.randrange(len(sample))
         words += sample[start : start + random.randint(1, 8)]
-        words += random.choices(random.choice([ODDITIES, WORDS]), k=random.randint(0, 2))
+        words += random.choices(random.choice([ODDITIES.split(" "), WORDS]), k=random.randint(0, 2))
     return " ".join(words)
 
 

@@ -62,9 +62,10 @@ def test_a_models_values_are_checked_like_any_others():
     assert "return_on" in asked(reading)
 
 
-def test_a_model_is_not_called_when_it_could_add_nothing():
+@pytest.mark.parametrize("rest", ["", "I have 5500 points", "pick me up at 221 Baker Street"])
+def test_a_model_is_not_called_when_it_could_add_nothing(rest):
     model = Model(total_budget=1)
-    assert (read(TRIP, model=model).model_note, model.calls) == (None, 0)
+    assert (read(f"{TRIP}. {rest}", model=model).model_note, model.calls) == (None, 0)
 
 
 def test_a_failure_is_noted_and_the_reading_goes_on():

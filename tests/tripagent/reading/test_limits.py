@@ -20,6 +20,7 @@ def budgets(reading):
         ("2 adults, flights $100 each way per person", {"flight": "400"}),
         ("2 adults, hotel €40 per person per night", {"nightly": "80"}),
         ("a hotel of at least $100", {}),
+        ("a hotel under 500 metres from the sea", {}),
         ("on flight 281, room 412", {}),
     ],
 )
@@ -36,6 +37,7 @@ def test_a_price_for_each_counts_the_stated_party():
     [
         ("flights 300 euros, hotel 500 dollars", "currency"),
         ("500 pesos", "currency"),
+        ("as for the hotel, say 800", "accommodation_budget"),
         ("$50 per day", "total_budget"),
         ("under $900. Budget $1200", "total_budget"),
         ("with friends, $500 each", "total_budget"),
