@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import Connection, delete, select, update
@@ -21,6 +20,7 @@ from statemachine.journal import Entry
 from statemachine.model import Signal
 from statemachine.process import Process
 from statemachine.queries import Census
+from statemachine.reader import Reader
 from statemachine.watchers import Watchers
 from statemachine.writer import Writer
 
@@ -48,6 +48,7 @@ class Engine:
             from statemachine.postgres.relay import Relay
 
             self.writer.listeners.append(Relay(database, self.watchers))
+        self._reader = Reader(process, database)
         self._agents = agents
         self._new_id = new_id or self._time_ordered_id
         self._last_stamp = 0
@@ -133,7 +134,7 @@ class Engine:
 
     async def get(self, instance_id: str) -> Instance:
         """The snapshot, without the results of the present state's steps."""
-        return await self.database.read(partial(self._get, instance_id))
+        return await self._reader.get(instance_id)
 
     def _get(self, instance_id: str, connection: Connection) -> Instance:
         for instance in queries.snapshots(connection, self.process, [instance_id]):
@@ -146,16 +147,13 @@ class Engine:
         When the time is up or waiters are released, the instance as it is.
         """
         until = asyncio.get_running_loop().time() + timeout
-        with self.watchers.watching(instance_id, every_change=after is not None) as changed:
+        with self.watchers.watching(instance_id, every_change=after is not None) as watch:
+            instance = await self.get(instance_id)
             while True:
-                changed.clear()
-                instance = await self.get(instance_id)
                 arrived = instance.status != "working" if after is None else instance.seq > after
                 if arrived or self.watchers.released or asyncio.get_running_loop().time() >= until:
                     return instance
-                with suppress(TimeoutError):
-                    async with asyncio.timeout_at(until):
-                        await changed.wait()
+                instance = await watch.later_than(instance, until) or await self.get(instance_id)
 
     def release_waiters(self) -> None:
         """End every `wait`, now and from now on: the process is about to stop."""

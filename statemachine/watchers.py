@@ -2,37 +2,62 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from statemachine.batch import Batch
+from statemachine.instance import Instance
+
+
+class Watch:
+    def __init__(self, every_change: bool) -> None:
+        self._every_change = every_change
+        self._woken = asyncio.Event()
+        self._news: list[Instance | None] = []
+
+    def wake(self, working: bool, latest: Instance | None) -> None:
+        if self._every_change or not working:
+            self._news.append(latest)
+            self._woken.set()
+
+    async def later_than(self, seen: Instance, until: float) -> Instance | None:
+        """Wait for news. Unless it is all of this process's own commits, the caller must look."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(until):
+                await self._woken.wait()
+        self._woken.clear()
+        news, self._news = self._news, []
+        if news and all(news) and (latest := news[-1]) and latest.seq > seen.seq:
+            return replace(latest, results={}, failure=None)
+        return None
 
 
 class Watchers:
     def __init__(self) -> None:
-        self._by_instance: dict[str, dict[asyncio.Event, bool]] = {}
+        self._by_instance: dict[str, list[Watch]] = {}
         self.released = False
         self.on_watch: Callable[[], None] = lambda: None
 
     @contextmanager
-    def watching(self, instance_id: str, *, every_change: bool) -> Iterator[asyncio.Event]:
-        """An event that is set when the instance changes, or only when it stops working."""
+    def watching(self, instance_id: str, *, every_change: bool) -> Iterator[Watch]:
+        """Hear when the instance changes, or only when it stops working."""
         self.on_watch()
-        changed = asyncio.Event()
-        watchers = self._by_instance.setdefault(instance_id, {})
-        watchers[changed] = every_change
+        watches = self._by_instance.setdefault(instance_id, [])
+        watches.append(watch := Watch(every_change))
         try:
-            yield changed
+            yield watch
         finally:
-            del watchers[changed]
-            if not watchers:
+            watches.remove(watch)
+            if not watches:
                 del self._by_instance[instance_id]
 
-    def wake(self, instance_id: str, *, working: bool = False) -> None:
-        for changed, every_change in self._by_instance.get(instance_id, {}).items():
-            if every_change or not working:
-                changed.set()
+    def wake(
+        self, instance_id: str, *, working: bool = False, latest: Instance | None = None
+    ) -> None:
+        for watch in self._by_instance.get(instance_id, ()):
+            watch.wake(working, latest)
 
     def wake_all(self) -> None:
         for instance_id in self._by_instance:
@@ -43,4 +68,5 @@ class Watchers:
 
     def after_commit(self, batch: Batch) -> None:
         for instance_id in batch.changed.keys() & self._by_instance.keys():
-            self.wake(instance_id, working=batch.changed[instance_id].status == "working")
+            latest = batch.changed[instance_id]
+            self.wake(instance_id, working=latest.status == "working", latest=latest)
