@@ -7,6 +7,9 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from api.gate import Gate
+from api.logs import AccessLog
+from api.metrics import Metrics
+from api.pages import add_pages
 from api.problems import Problem, handle_problems
 from api.routes import drawings, health, signals, trips
 from api.wiring import Service
@@ -28,10 +31,13 @@ def create_app(service: Service) -> FastAPI:
         swagger_ui_parameters={"tryItOutEnabled": True, "validatorUrl": None},
     )
     app.state.service = service
+    app.state.metrics = Metrics(service.engine)
     for routes in (trips, signals, drawings, health):
         app.include_router(routes.router)
+    add_pages(app)
     handle_problems(app)
     app.add_middleware(Gate, local_only=service.settings.api_key is None)
+    app.add_middleware(AccessLog)
     _describe_problems(app)
     return app
 
