@@ -19,7 +19,8 @@ DAY_FIRST: dict[Language, bool | None] = {"en": None, "es": True}
 ASIDES = Rules()
 ASIDES.discard(
     "past [^boundary but present email want]*",  # "Last year we went to Paris for 1800"
-    "abandoned [^boundary but email]* (?= but)",  # "I was going to go to Rome, but"
+    # "I was going to go to Rome, but I prefer Oslo"
+    "abandoned [^boundary but email month figures]* (?= but [^pause from]{0,5} [name number])",
     # A signature, with its names and numbers.
     "newline ~ sign_off [comma stop]? newline [^email month figures currency]{0,40} (?= email | $)",
 )

@@ -3,7 +3,7 @@
 Whether a doubtful name is taken for a place depends on its neighbours: see `route.py`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -11,12 +11,10 @@ from tripagent.places.gazetteer import City, gazetteer, ordinary_words
 from tripagent.places.lookup import place_for_code
 from tripagent.places.spelling import AIRPORT_WORDS
 from tripagent.reading.tokens import Token
-from tripagent.reading.vocabulary import Vocabulary
+from tripagent.reading.vocabulary import Vocabulary, openings_of
 from tripagent.request import Place
 
 SURE, LIKELY, POSSIBLE, UNLIKELY = range(4)
-LONGEST = 6
-"""In words."""
 _BEFORE_A_PLACE = frozenset({"from", "to", "in", "dash", "arrow", "visit", "colon", "leave"})
 _BETWEEN_PLACES = frozenset({"to", "dash", "arrow"})
 
@@ -33,10 +31,10 @@ class Name:
 
 @cache
 def _openings() -> frozenset[str]:
-    """The first words of the names that have several."""
+    """Each run of words with which a longer name begins."""
     known = gazetteer()
     indexes = known.names, known.other_names, known.airport_names, known.areas
-    return frozenset(key.partition(" ")[0] for index in indexes for key in index if " " in key)
+    return openings_of(key for index in indexes for key in index)
 
 
 class NameFinder:
@@ -71,21 +69,20 @@ class NameFinder:
                 return end - start, replace(name, capitalised=True)
         return 0, None
 
-    def _keys(self, start: int) -> Iterator[tuple[int, str]]:
-        """Each run of words from here, longest first."""
-        words = [self._tokens[start].key]
-        if words[0] in _openings():
-            for token in self._tokens[start + 1 : start + LONGEST]:
-                if token.kind != "word":
-                    break
-                words.append(token.key)
-        for length in range(len(words), 0, -1):
-            yield start + length, " ".join(words[:length])
+    def _keys(self, start: int) -> list[tuple[int, str]]:
+        """Each run of words from here that could be a name, longest first."""
+        key = self._tokens[start].key
+        runs = [(start + 1, key)]
+        for end in range(start + 1, len(self._tokens)):
+            if key not in _openings() or self._tokens[end].kind != "word":
+                break
+            key = f"{key} {self._tokens[end].key}"
+            runs.append((end + 1, key))
+        return runs[::-1]
 
-    def _tags(self, at: int) -> set[str]:
-        if not 0 <= at < len(self._tokens):
-            return set()
-        return set(self._words.phrases.get(self._tokens[at].key, ()))
+    def _tags(self, at: int) -> Set[str]:
+        inside = 0 <= at < len(self._tokens)
+        return self._words.phrases.get(self._tokens[at].key if inside else "", {}).keys()
 
     def _named(self, key: str, start: int, end: int) -> tuple[int, Name] | None:
         known, ordinary = self._known, key in self._ordinary
@@ -169,9 +166,7 @@ class NameFinder:
                 continue
             if key in self._known.names and "comma" not in joint and start > end:
                 continue
-            longer = next(self._keys(start))[0] > stop and any(
-                other in self._known.names for at, other in self._keys(start) if at > stop
-            )
+            longer = any(other in self._known.names for at, other in self._keys(start) if at > stop)
             if longer:  # "Chicago, Kansas City"
                 continue
             countries_or_states = all(len(area) == 2 or area[:2] in {"US", "CA"} for area in areas)
@@ -185,7 +180,7 @@ class NameFinder:
         text = self._tokens[at].text if at < len(self._tokens) else ""
         return len(text) == 2 and text.isupper() and not self._shouting
 
-    def _can_be_area(self, at: int, joint: set[str]) -> bool:
+    def _can_be_area(self, at: int, joint: Set[str]) -> bool:
         """Tells Oregon from the word in "Portland, or" and "Portland or Seattle"."""
         if not self._tags(at) or self._is_initials(at):
             return True

@@ -27,10 +27,10 @@ def recognise_places(terms: Terms) -> Terms:
     """A name becomes a place when its neighbours outweigh the doubt about it."""
     careful = any(name.capitalised and name.doubt == SURE for _, name in terms.tagged("name"))
     folded = list(terms)
-    for at, name in terms.tagged("name"):
+    for at, name in terms.tagged("name")[: 4 * MOST_MENTIONS]:
         # Who writes "Vienna" does not write "split" for the city.
         doubt = name.doubt + (careful and not name.capitalised and name.doubt >= POSSIBLE)
-        if _evidence(terms, at, name) >= doubt:
+        if doubt == SURE or _evidence(terms, at, name) >= doubt:
             folded[at] = Term({"place": name}, terms[at].start, terms[at].end)
     for start, end in _UNKNOWN_TOWN.spans(terms):
         capitals = [term for term in terms[start:end] if term["word"].istitle()]

@@ -1,7 +1,7 @@
 """Each language's words, read from `words/`, and the tags that they give to a text."""
 
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache
 from importlib.resources import files
@@ -52,6 +52,12 @@ def _keys(choices: str) -> Iterator[str]:
         yield " ".join(token.key for token in tokenise(choice))
 
 
+def openings_of(phrases: Iterable[str]) -> frozenset[str]:
+    """What tells a scanner to read on: "new york city" gives "new" and "new york"."""
+    several = (phrase.split() for phrase in phrases if " " in phrase)
+    return frozenset(" ".join(words[:end]) for words in several for end in range(1, len(words)))
+
+
 class Vocabulary:
     def __init__(self, language: Language) -> None:
         self.language = language
@@ -65,11 +71,7 @@ class Vocabulary:
                     self._learn_value(choices, tag, int(value) if value.isdigit() else value)
         self.abbreviations = frozenset(_keys(own["abbreviations"]))
         self.also_cities = frozenset(_keys(own["also_cities"]))
-        self.openings = {
-            " ".join(words[:length])
-            for words in map(str.split, self.phrases)
-            for length in range(1, len(words))
-        }
+        self.openings = openings_of(self.phrases)
         self._months = [key for key in self._tagged({"month"}) if len(key) > 3]
         self._long_words = [key for key in self._tagged(OFTEN_MISSPELT) if len(key) > 4]
 

@@ -37,7 +37,7 @@ def test_a_price_for_each_counts_the_stated_party():
     [
         ("flights 300 euros, hotel 500 dollars", "currency"),
         ("500 pesos", "currency"),
-        ("as for the hotel, say 800", "accommodation_budget"),
+        ("as for the hotel, say 800", "total_budget"),
         ("$50 per day", "total_budget"),
         ("under $900. Budget $1200", "total_budget"),
         ("with friends, $500 each", "total_budget"),

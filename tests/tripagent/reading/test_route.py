@@ -19,6 +19,8 @@ from tests.tripagent.reading.asking import asked, facts, read
         ("Boston to Portland, OR", ("BOS", "PDX")),
         ("Boston to Portland (PWM)", ("BOS", "PWM")),
         ("Hi, my name is Charlotte Austin. From Denver, please.", ("DEN", None)),
+        ("I was going to fly from Oslo to Rome, but only direct", ("OSL", "ROM")),
+        ("Quería ir de Madrid a Roma pero sin escalas", ("MAD", "ROM")),
         ("de Lima a Santo Domingo", ("LIM", "SDQ")),
     ],
 )
