@@ -110,7 +110,9 @@ async def _show(
     )
     stuck = []
     if not listing.after and not listing.stuck:
-        stuck = await engine.newest(state=listing.state, with_incident=True, limit=PAGE_SIZE)
+        # No index has both: asked for the stuck ones of a state, SQLite reads the whole state.
+        stuck = await engine.newest(with_incident=True, limit=PAGE_SIZE)
+        stuck = [each for each in stuck if listing.state in (None, each.state_name)]
     listed = {instance.id: instance for instance in (*stuck, *found[:PAGE_SIZE])}
     states = engine.process.states
     counts = dict.fromkeys(states, 0) | census.by_state

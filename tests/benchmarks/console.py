@@ -41,7 +41,7 @@ async def measure(database_url, trips):
         await fill(engine.database, ids, trips, journals=False)
         print(f"{sum((await engine.census()).by_state.values()):,} trips stored")
         print(f"first request, which lays out the diagram: {await milliseconds(app, '/'):.0f} ms")
-        for address in ("/", "/?state=Sent", "/?stuck=1", f"/console/trips/{ids[0]}"):
+        for address in ("/", "/?state=Booked", "/?stuck=1", f"/console/trips/{ids[0]}"):
             times = [await milliseconds(app, address) for _ in range(ROUNDS)]
             print(f"{address}: median {median(times):.0f} ms, slowest of {ROUNDS} {max(times):.0f}")
 

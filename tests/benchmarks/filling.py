@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import psycopg
 from sqlalchemy import BigInteger, String, cast, func, literal, null, select, true
 
 from statemachine.tables import instances, journal, tasks
@@ -22,7 +23,16 @@ async def fill(database, originals, total, *, journals=True):
     for done in range(0, total, COPIES_PER_TRANSACTION):
         turns = range(done, min(done + COPIES_PER_TRANSACTION, total))
         await database.write(partial(_copy, tables, originals, turns))
-    await database.write(lambda connection: connection.exec_driver_sql("ANALYZE").close())
+    url = await database.read(lambda connection: connection.engine.url)
+    if url.get_backend_name() == "postgresql":
+        await _vacuum(url)
+
+
+async def _vacuum(url):
+    """What autovacuum would have done, had the trips come one by one. No transaction may do it."""
+    address = url.set(drivername="postgresql").render_as_string(hide_password=False)
+    async with await psycopg.AsyncConnection.connect(address, autocommit=True) as connection:
+        await connection.execute("VACUUM ANALYZE")
 
 
 def _copy(tables, originals, turns, connection):
