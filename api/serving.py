@@ -1,5 +1,6 @@
 """`tripagent serve`."""
 
+import gc
 import signal
 import socket
 from types import FrameType
@@ -27,10 +28,9 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        demo = " (demo offers)" if self._service.agency.staff.is_demo else ""
-        print(
-            f"tripagent is at {self._address}/{demo}; its API, at {self._address}/docs", flush=True
-        )
+        gc.freeze()  # modules and the catalog stay for good; sweeping them would stall requests
+        offers = ", with demo offers" if self._service.agency.staff.is_demo else ""
+        print(f"Browse to {self._address} (API under /docs{offers})", flush=True)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn's own would raise the signal again, before running steps have finished.

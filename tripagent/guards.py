@@ -48,7 +48,7 @@ def was_the_last_round(state: TripState, event: Event) -> bool:
     return not has_rounds_left(state, event)
 
 
-def offer_ttl_or_departure(state: TripState, entered_at: datetime) -> datetime:
+def time_limit_or_departure(state: TripState, entered_at: datetime) -> datetime:
     """Departure is that of the first flight on offer or, with none, the end of the day."""
     options = state.options if isinstance(state, WithOptions) else ()
     if isinstance(state, WithSelection):

@@ -20,8 +20,8 @@ from tripagent.guards import (
     needs_approval,
     needs_no_approval,
     nothing_fits,
-    offer_ttl_or_departure,
     something_fits,
+    time_limit_or_departure,
     was_offered,
     was_the_last_round,
 )
@@ -53,33 +53,33 @@ TRIP = Process(
     .on(ResultsFound, Found, moves.keep_options, something_fits)
     .on(ResultsFound, NoMatch, moves.explain, nothing_fits)
     .on(CancelTrip, Canceled, moves.cancel)
-    .expires(offer_ttl_or_departure, Expired, moves.expire),
+    .expires(time_limit_or_departure, Expired, moves.expire),
 
     state(Found)
     .runs(mailing.send_email)
     .then(EmailSent, mailing.email_sent)
     .on(EmailSent, Sent, moves.await_choice)
     .on(CancelTrip, Canceled, moves.cancel)
-    .expires(offer_ttl_or_departure, Expired, moves.expire),
+    .expires(time_limit_or_departure, Expired, moves.expire),
 
     state(Sent)
     .on(BookTrip, Booking, moves.book, was_offered, needs_no_approval)
     .on(BookTrip, AwaitingApproval, moves.await_approval, was_offered, needs_approval)
     .on(RefineTrip, Started, moves.refine, has_rounds_left)
     .on(CancelTrip, Canceled, moves.cancel)
-    .expires(offer_ttl_or_departure, Expired, moves.expire),
+    .expires(time_limit_or_departure, Expired, moves.expire),
 
     state(NoMatch)
     .notifies(mailing.mail_no_match)
     .on(RefineTrip, Started, moves.refine, has_rounds_left)
     .on(CancelTrip, Canceled, moves.cancel)
-    .expires(offer_ttl_or_departure, Expired, moves.expire),
+    .expires(time_limit_or_departure, Expired, moves.expire),
 
     state(AwaitingApproval)
     .notifies(mailing.mail_awaiting_approval, mailing.ask_for_approval)
     .on(ApproveTrip, Booking, moves.book_approved, is_the_chosen_option)
     .on(CancelTrip, Canceled, moves.cancel)
-    .expires(offer_ttl_or_departure, Expired, moves.expire),
+    .expires(time_limit_or_departure, Expired, moves.expire),
 
     state(Booking)
     .runs(

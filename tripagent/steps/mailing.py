@@ -10,7 +10,7 @@ from typing import Any, Literal
 from statemachine import Context, Entry, Retry, State, Unavailable, Unreadable, Work, step
 from tripagent.agents import DeliveryUncertain
 from tripagent.events import EmailSent
-from tripagent.guards import offer_ttl_or_departure
+from tripagent.guards import time_limit_or_departure
 from tripagent.letters import Envelope, Letterhead, Mail
 from tripagent.staff import Staff
 from tripagent.states import (
@@ -75,7 +75,7 @@ def _letterhead(context: Context[Any, Staff], operator: str | None = None) -> Le
 @step(retry=MAIL_RETRY, sends=True)
 async def send_email(context: Context[Found, Staff]) -> Delivery:
     found, writer, head = context.state, context.agents.mail_writer, _letterhead(context)
-    until = offer_ttl_or_departure(found, head.written_at)
+    until = time_limit_or_departure(found, head.written_at)
     return await _deliver(context, lambda: writer.options(head, found.options, found.notice, until))
 
 
@@ -86,7 +86,7 @@ def email_sent(_: Work[Found]) -> EmailSent:
 @step(retry=MAIL_RETRY, sends=True)
 async def mail_no_match(context: Context[NoMatch, Staff]) -> Delivery:
     writer, head = context.agents.mail_writer, _letterhead(context)
-    until = offer_ttl_or_departure(context.state, context.since)
+    until = time_limit_or_departure(context.state, context.since)
     return await _deliver(context, lambda: writer.no_match(head, context.state.notice, until))
 
 
