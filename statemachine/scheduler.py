@@ -19,7 +19,7 @@ log = logging.getLogger("statemachine")
 
 LONGEST_NAP = 1.0
 """Seconds. Bounds the delay when the clock jumps, or another process adds a task."""
-_SHORTEST_NAP = 0.02  # a task that is due may be locked by another process
+_SHORTEST_NAP = 0.05  # a task may be due, and yet not to be had
 
 _DUE = (
     select(tasks.c.instance_id, tasks.c.name)

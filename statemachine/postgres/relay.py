@@ -21,15 +21,20 @@ _IDS_PER_MESSAGE = 50  # a message holds 8,000 bytes
 _NOTIFY = f"SELECT pg_notify('{_CHANNEL}', message) FROM unnest(%(messages)s::text[]) AS message"
 
 
-def defer(database: SharedDatabase, connection: Connection, deferred: list[Job]) -> None:
-    """Put jobs on the queue, within the transaction that gave them their tasks."""
+def defer(database: SharedDatabase, connection: Connection, deferred: list[Job]) -> int | None:
+    """Put jobs on the queue, within the transaction that gave them their tasks.
+
+    Returns the queue's id for the last of them.
+    """
 
     def queued(job: Job) -> jobs.Job:
         ids: Any = Jsonb({"instance": job.instance_id, "job": job.id})
         return jobs.Job(queue=QUEUE, task_name=TASK, task_kwargs=ids, lock=None, queueing_lock=None)
 
-    if deferred:
-        JobManager(Connector(database)).batch_defer_jobs(list(map(queued, deferred)), connection)
+    if not deferred:
+        return None
+    manager = JobManager(Connector(database))
+    return manager.batch_defer_jobs(list(map(queued, deferred)), connection)[-1].id
 
 
 class Relay:

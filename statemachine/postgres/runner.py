@@ -34,6 +34,7 @@ _FRESH_FOR = 1.0
 _MOST_FRESH_JOBS = 1000
 
 _ANY_JOB = f"SELECT id FROM procrastinate_jobs WHERE queue_name = '{QUEUE}' LIMIT 1"
+_QUEUED = "SELECT id FROM procrastinate_jobs WHERE id = %(id)s AND status = 'todo'"
 _FREE_LOST_CLAIMS = """
     UPDATE tasks SET job = NULL WHERE job = ANY(ARRAY(
         SELECT job FROM tasks WHERE job IS NOT NULL
@@ -59,6 +60,7 @@ class ProcrastinateRunner:
         self._app.job_manager = self._queue
         self._app.task(name=TASK, queue=QUEUE, pass_context=True)(self._drive)
         self._fresh: dict[str, tuple[float, Job]] = {}
+        self._last_claimed: int | None = None
         self._duties: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> Self:
@@ -72,9 +74,9 @@ class ProcrastinateRunner:
             shutdown_graceful_timeout=self._grace,
             install_signal_handlers=False,
         )
-        self._duties = [
-            asyncio.create_task(d) for d in (self._scheduler.run(), work, self._sweep())
-        ]
+        for duty in (self._scheduler.run(), work, self._sweep()):
+            self._duties.append(asyncio.create_task(duty))
+            self._duties[-1].add_done_callback(_log_failure)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -121,12 +123,15 @@ class ProcrastinateRunner:
         await self._engine.driver.drive(known)
 
     async def _claim(self) -> bool:
-        def claim(connection: Connection) -> bool:
-            jobs = claim_due(connection, self._engine.clock.now())
-            defer(self._database, connection, jobs)
-            return bool(jobs)
+        def claim(connection: Connection) -> int | None:
+            return defer(self._database, connection, claim_due(connection, now))
 
-        return await self._database.write(claim)
+        # One lot at a time, or new instances would queue behind a flood of deadlines.
+        if self._last_claimed and await self._database.execute(_QUEUED, {"id": self._last_claimed}):
+            return False
+        now = self._engine.clock.now()
+        self._last_claimed = await self._database.write(claim)
+        return self._last_claimed is not None
 
     async def _sweep(self) -> None:
         pause = self._stalled_after / _BEATS_PER_STALL
@@ -143,3 +148,8 @@ class ProcrastinateRunner:
             except StorageUnavailable:
                 # Nobody could report while the database was away, so give all time to do so.
                 judge_from = time.monotonic() + 3 * pause
+
+
+def _log_failure(duty: asyncio.Task[None]) -> None:
+    if not duty.cancelled():
+        log.critical("the runner has stopped, and needs a restart", exc_info=duty.exception())

@@ -3,6 +3,7 @@
 from typing import Any
 
 import psycopg
+from psycopg.errors import ProgramLimitExceeded
 from sqlalchemy import URL, event
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import DBAPIError, IntegrityError
@@ -34,6 +35,8 @@ _SETTINGS = f"""
 
 def pool(url: URL, read_only: bool) -> AsyncEngine:
     """Its connections begin no transaction by themselves, so a lone statement is one round trip."""
+    if "@" in f"{url.host}{url.database}":  # part of the password, which errors would then quote
+        raise StorageUnavailable("PostgreSQL: in the URL's password, write @ as %40 and / as %2F")
     engine = create_async_engine(
         url.set(drivername="postgresql+psycopg", query={**_DEFAULTS, **url.query}),
         connect_args={"client_encoding": "utf8"},
@@ -71,7 +74,7 @@ def translated(error: DBAPIError | psycopg.Error) -> Exception:
     """The error without the server's details, which quote rows."""
     cause = error.orig if isinstance(error, DBAPIError) else error
     assert isinstance(cause, psycopg.Error)
-    if isinstance(cause, psycopg.DataError):  # even its first line quotes the value
+    if isinstance(cause, psycopg.DataError | ProgramLimitExceeded):  # the first line may quote it
         return ValueError(f"PostgreSQL cannot take this value: {type(cause).__name__}")
     reason = cause.diag.message_primary or str(cause).partition("\n")[0]
     if isinstance(cause, psycopg.IntegrityError):

@@ -31,10 +31,10 @@ class Member:
         whole = self.log.read_text().split("\n")[:-1]
         return [json.loads(line) for line in whole if line.startswith("{")]
 
-    async def until_busy(self, patience=3):
+    async def until_busy(self):
         """Wait for it to log something new, so that a fault strikes work in flight."""
         size = self.log.stat().st_size
-        for _ in range(patience * 100):
+        for _ in range(70):
             if self.log.stat().st_size > size:
                 return
             await asyncio.sleep(0.01)

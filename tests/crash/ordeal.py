@@ -15,6 +15,7 @@ from tests.databases import open_database
 from tests.fakes.smtp import SmtpServer
 
 WORKERS = 3
+WAVE_SECONDS = 2
 OUTAGE_SECONDS = 3
 PATIENCE_SECONDS = 180
 _OPEN_TASKS = "SELECT count(*) FROM tasks"
@@ -77,7 +78,7 @@ class Ordeal:
         return [journey.result() for journey in self._journeys]
 
     async def _travel(self, number):
-        await asyncio.sleep(self._chance.random())
+        await asyncio.sleep(self._chance.uniform(0, WAVE_SECONDS))
         async with asyncio.timeout(PATIENCE_SECONDS):
             return await self._travellers.book(number)
 
@@ -91,7 +92,7 @@ class Ordeal:
 
     async def _strike(self, candidates):
         victim = self._chance.choice(candidates)
-        await asyncio.sleep(self._chance.uniform(0.2, 1))
+        await asyncio.sleep(self._chance.uniform(0.2, WAVE_SECONDS / 2))
         await victim.until_busy()
         self._struck.append(self._under_way())
         return victim

@@ -1,6 +1,7 @@
 """What the engine needs of PostgreSQL itself."""
 
 import asyncio
+import secrets
 import subprocess
 import sys
 import traceback
@@ -52,6 +53,18 @@ async def test_an_unknown_id_may_hold_any_character(run):
     with pytest.raises(UnknownInstance):
         await run.engine.retry("a\0b")
     assert await run.engine.newest(state="\0", after="\0") == []
+
+
+async def test_a_password_with_a_bare_at_sign_is_refused_and_not_quoted():
+    with pytest.raises(StorageUnavailable, match="write @ as %40") as raised:
+        await open_postgres("postgresql://me:un@escaped@127.0.0.1:1/trips")
+    assert "escaped" not in str(raised.value)
+
+
+@postgres
+async def test_a_value_too_long_for_an_index_is_no_outage(database):
+    with pytest.raises(ValueError, match="cannot take this value"):
+        await database.write(sql("INSERT INTO t VALUES (1, 0, :n)", n=secrets.token_hex(5000)))
 
 
 @postgres

@@ -191,6 +191,15 @@ async def test_a_job_that_fails_runs_again(machine):
     assert isinstance((await arrived(worker, order)).state, Printed)
 
 
+async def test_a_flood_of_deadlines_is_worked_off(machine):
+    worker = await machine()
+    await asyncio.gather(*(worker.place() for _ in range(450)))
+    await worker.runner.settle()
+    worker.clock.advance(timedelta(days=1))
+    await worker.runner.settle()
+    assert (await worker.engine.census()).by_state == {"Dropped": 450}
+
+
 async def test_tables_restored_without_the_queue_run_on(machine):
     server = await machine(works=False)
     order = await server.place()
