@@ -21,7 +21,7 @@ async def test_nothing_is_bought_twice_overpaid_or_held_unseen(seeds):
 
 
 async def test_without_the_look_up_a_purchase_is_held_unseen():
-    for seed in range(30, 130):  # About one trip in fifteen shows it.
+    for seed in range(20, 120):  # About one trip in twelve shows it.
         _, violations = await simulate([seed], look_up=False)
         if violations:
             break
