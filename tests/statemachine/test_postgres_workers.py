@@ -191,6 +191,7 @@ async def test_a_job_that_fails_runs_again(machine):
     assert isinstance((await arrived(worker, order)).state, Printed)
 
 
+@pytest.mark.slow
 async def test_a_flood_of_deadlines_is_worked_off(machine):
     worker = await machine()
     await asyncio.gather(*(worker.place() for _ in range(450)))
