@@ -125,7 +125,7 @@ class Trip(_Answer):
                 "demo": trip.demo,
                 "email": trip.email,
                 "token": bearer_token(instance.id, trip.token),
-                "link": agency.staff.links.for_traveller(instance.id, trip.token),
+                "link": agency.staff.links(trip).for_traveller(instance.id, trip.token),
                 "criteria": trip.request,
                 "round": trip.round,
             }

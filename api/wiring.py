@@ -47,7 +47,6 @@ if TYPE_CHECKING:
 
 MAX_WORKING = 10_000
 DEFAULT_SENDER = "tripagent@localhost"
-DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Service:
 async def open_service(
     settings: Settings,
     *,
-    address: str = DEFAULT_ADDRESS,
+    address: str | None = None,
     run_trips: bool = True,
     clock: Clock | None = None,
     restaff: Callable[[Staff], Staff] = lambda staff: staff,
@@ -96,7 +95,7 @@ def require_postgres(settings: Settings, what: str) -> None:
 
 
 def _staff(
-    settings: Settings, database: Database, clock: Clock, address: str, stack: AsyncExitStack
+    settings: Settings, database: Database, clock: Clock, address: str | None, stack: AsyncExitStack
 ) -> Staff:
     rates, ledger = ReferenceRates(), Ledger(database)
     model = language_model(settings, stack)
@@ -107,7 +106,8 @@ def _staff(
         mail_writer = TemplateMailWriter(settings.mail_from or DEFAULT_SENDER)
     return Staff(
         rules=Rules(settings.currency, settings.offer_ttl, approval_above, settings.operator_email),
-        links=PageLinks(settings.public_url or address),
+        site=settings.public_url or address,
+        links_at=PageLinks,
         clock=clock,
         rates=rates,
         reader=Reader(model),

@@ -7,8 +7,8 @@ from contextlib import suppress
 from prometheus_client import start_http_server
 
 from api.metrics import Metrics
-from api.settings import PREFIX, BadSetting, Settings
-from api.wiring import DEFAULT_ADDRESS, open_service, require_postgres
+from api.settings import BadSetting, Settings
+from api.wiring import open_service, require_postgres
 
 
 async def work(settings: Settings, metrics_address: str | None = None) -> bool:
@@ -20,8 +20,7 @@ async def work(settings: Settings, metrics_address: str | None = None) -> bool:
             _serve_metrics(Metrics(service.engine), metrics_address)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(stop_signal, stop.set)
-        links = settings.public_url or f"{DEFAULT_ADDRESS}, as {PREFIX}PUBLIC_URL is not set"
-        print(f"tripagent is running trips; links in mail lead to {links}", flush=True)
+        print("tripagent is running trips", flush=True)
         assert service.runner is not None
         while service.runner.healthy and not stop.is_set():
             with suppress(TimeoutError):

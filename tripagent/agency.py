@@ -50,6 +50,7 @@ class Agency:
         choice = BookTrip(option_id=option_id, travellers=tuple(travellers), phone=phone)
         if isinstance(instance.state, Sent):
             signal = self._checked(instance.state, choice)
+            _refuse_while_in_review(instance)
             try:
                 return await self.engine.signal(instance.id, signal)
             except Refused as refusal:
@@ -126,6 +127,7 @@ class Agency:
         return await self.engine.signal(instance.id, CancelTrip())
 
     async def approve(self, instance: Instance, option_id: str) -> Instance:
+        _refuse_while_in_review(instance)
         try:
             return await self.engine.signal(instance.id, ApproveTrip(option_id=option_id))
         except Refused as refusal:
@@ -146,6 +148,13 @@ class Agency:
         """The signals that the declaration allows in the trip's state."""
         readable = isinstance(instance.state, TripState)
         return self.engine.process.signals(instance.state_name) if readable else []
+
+
+def _refuse_while_in_review(instance: Instance) -> None:
+    """An order that turned up late may be this very trip, which must not be bought again."""
+    if any(task.kind == "review" for task in instance.stuck_tasks):
+        reason = "an earlier order may have gone through: the agency must settle that first"
+        raise Refused(reason, state=instance.state_name)
 
 
 def _not_taken(instance: Instance, what: str) -> Refused:

@@ -16,6 +16,7 @@ class Quote(Value):
     charges: tuple[Money, ...]
     due_at_property: tuple[Money, ...] = ()
     good_until: AwareDatetime
+    needs_passports: bool = False
     handle: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
     """The supplier's own ids, which its purchase and its look-up need."""
 

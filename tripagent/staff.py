@@ -1,5 +1,6 @@
 """Everything that steps are handed when they run: the agents, and the agency's rules."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
@@ -41,7 +42,8 @@ class Suppliers:
 @dataclass(frozen=True)
 class Staff:
     rules: Rules
-    links: Links
+    site: str | None
+    links_at: Callable[[str], Links]
     clock: Clock
     rates: ExchangeRates
     reader: Reader
@@ -55,6 +57,9 @@ class Staff:
     def is_demo(self) -> bool:
         """Whether new trips get demo offers. A trip stays what it was, whatever is set later."""
         return self.real.flights is None and self.real.accommodations is None
+
+    def links(self, trip: Trip | None) -> Links:
+        return self.links_at(self.site or (trip.site if trip else None) or "")
 
     def suppliers(self, trip: Trip) -> Suppliers:
         return self.demo if trip.demo else self.real

@@ -21,6 +21,8 @@ class Trip(Value):
     token: str = Field(repr=False)
     demo: bool
     offer_ttl: timedelta
+    site: str | None = None
+    """Where it was asked for: the base of its links, in a worker that knows no other."""
     round: int = 1
     earlier_options: tuple[str, ...] = ()
     lost: tuple[LostOffer, ...] = ()

@@ -12,6 +12,7 @@ from api.wiring import MAX_WORKING, Service, open_service
 from statemachine import ManualClock, verify
 from tripagent.process import TRIP
 
+ADDRESS = "http://127.0.0.1:8000"
 NOW = datetime(2027, 1, 15, 12, tzinfo=UTC)
 QUESTION = (
     "Find a trip from Seoul to Tokyo and back, from 2027-05-07 to 2027-05-14. The flight price not"
@@ -101,6 +102,7 @@ async def running(
     async with (
         open_service(
             OnlyArguments(database_url=database_url, **settings),
+            address=ADDRESS,
             clock=clock,
             run_trips=run_trips,
             max_working=max_working,
@@ -108,7 +110,7 @@ async def running(
         ) as service,
         httpx.AsyncClient(
             transport=httpx.ASGITransport(create_app(service)),
-            base_url="http://127.0.0.1:8000",
+            base_url=ADDRESS,
             headers=bearer(settings["api_key"]) if "api_key" in settings else {},
         ) as http,
     ):

@@ -259,3 +259,12 @@ async def test_listings_filter_and_page_newest_first(app):
     assert await listed(limit=1, after=ids[1]) == ([ids[0]], None)
     assert await listed(state="Sent") == ([ids[2], ids[0]], None)
     assert await listed(status="finished") == ([ids[1]], None)
+
+
+async def test_a_worker_with_no_address_links_to_where_the_trip_was_asked_for(database_url):
+    async with running(database_url, run_trips=False, public_url="https://trips.example") as app:
+        trip = (await app.http.post("/trips", json={"question": QUESTION})).json()
+    async with running(database_url, staff={"site": None}) as worker:
+        await worker.settle()
+        assert trip["link"].startswith("https://trips.example/trip/")
+        assert trip["link"] in (await worker.mail(trip))[0]["text"]

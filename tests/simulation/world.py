@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import count
 from random import Random
-from types import SimpleNamespace
 
+from api.links import PageLinks
 from statemachine import Engine, ManualClock
 from tests.fakes.duffel import FakeDuffel, Fare
 from tests.fakes.liteapi import FakeLiteApi, Hotel, Room
@@ -28,10 +28,6 @@ _TAKEOVER_SECONDS = (0, 2, 30, 400)
 _FROZEN_SECONDS = (1, 12, 60, 200, 1000, 30 * 3600)
 _LAG_SECONDS = (0, 0, 60, 3600, 20 * 3600)
 _MAIL_WRITER = TemplateMailWriter("trips@example.com")
-_LINKS = SimpleNamespace(
-    for_traveller=lambda trip_id, token: f"http://127.0.0.1/{trip_id}/{token}",
-    for_operator=lambda trip_id: f"http://127.0.0.1/{trip_id}",
-)
 
 
 class World:
@@ -62,7 +58,8 @@ class World:
     def staff(self, flights, accommodations):
         return Staff(
             rules=Rules("USD", timedelta(days=3), None, None),
-            links=_LINKS,
+            site="http://127.0.0.1",
+            links_at=PageLinks,
             clock=self.clock,
             rates=ReferenceRates(),
             reader=Reader(),

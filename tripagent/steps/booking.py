@@ -49,7 +49,7 @@ async def _ready_quotes(context: Purchasing, parts: Collection[Chosen]) -> dict[
     request, selection = context.state.trip.request, context.state.selection
     for chosen in parts:
         offer = chosen.offer
-        if "needs_passports" in quotes[chosen.part].handle:
+        if quotes[chosen.part].needs_passports:
             offer = offer.model_copy(update={"needs_passports": True})
         supplier = chosen.supplier(context.agents)
         if found := supplier.objections(offer, request, selection.travellers, selection.phone):

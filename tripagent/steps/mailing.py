@@ -60,7 +60,8 @@ async def _deliver(context: Context[Any, Staff], write: Callable[[], Mail]) -> D
 
 
 def _letterhead(context: Context[Any, Staff], operator: str | None = None) -> Letterhead:
-    trip, links, trip_id = context.state.trip, context.agents.links, context.instance_id
+    trip, trip_id = context.state.trip, context.instance_id
+    links = context.agents.links(trip)
     return Letterhead(
         key=context.key,
         trip_id=trip_id,
@@ -130,12 +131,13 @@ async def alert_operator(context: Context[State, Staff]) -> Delivery:
     state, staff, incident = context.state, context.agents, context.incident
     if incident is None or staff.rules.operator_email is None:
         return "not needed"
+    trip = state.trip if isinstance(state, TripState) else None
     envelope = Envelope(
         key=context.key,
         trip_id=context.instance_id,
         to=staff.rules.operator_email,
-        link=staff.links.for_operator(context.instance_id),
-        demo=isinstance(state, TripState) and state.trip.demo,
+        link=staff.links(trip).for_operator(context.instance_id),
+        demo=trip is not None and trip.demo,
         written_at=context.clock.now(),
     )
     name = state.name if isinstance(state, Unreadable) else type(state).__name__

@@ -42,6 +42,7 @@ async def start_search(signal: FindTrip, staff: Staff) -> SearchStarted:
         token=secrets.token_urlsafe(24),
         demo=staff.is_demo,
         offer_ttl=staff.rules.offer_ttl,
+        site=staff.site,
     )
     return SearchStarted(trip=trip, question=signal.question, model_note=reading.model_note)
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import httpx
 import pytest
 
-from tests.api.harness import NOW
+from tests.api.harness import NOW, choice
 from tests.api.live.desk import (
     API_KEY,
     OPERATOR,
@@ -89,6 +89,20 @@ async def test_an_order_that_turns_up_after_not_done_is_an_incident(app, airline
     assert reference in (await mail_to(app, trip, OPERATOR))[-1]
     assert "LateResult" in [event["name"] for event in await app.events(trip)]
     assert (await resolve(app, trip, "done"))["incident"] is None
+
+
+async def test_no_new_choice_is_booked_while_an_order_that_turned_up_is_open(app, airline):
+    airline.fares.append(Fare("299.00", number=201))
+    late = Fault(DROP, commits=True, listed_after=timedelta(hours=1))
+    trip = await resolve(app, await stuck_on_flights(app, airline, late), "not_done")
+    trip = await after(app, trip, step=1800, hours=2)
+
+    refused = await app.post(trip, "book", choice(trip))
+
+    assert (trip["state"], refused.status_code, len(airline.ledger)) == ("Sent", 409, 1)
+    assert "earlier order" in refused.json()["detail"]
+    await resolve(app, trip, "done")
+    assert (await app.post(trip, "book", choice(trip))).status_code == 202
 
 
 async def test_the_look_ups_after_not_done_end_after_a_day(app, airline, hotels):

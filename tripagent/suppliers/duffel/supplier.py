@@ -107,7 +107,7 @@ class Duffel:
 
     async def purchase(self, offer: Flight, order: Order) -> Purchase:
         handle = order.quote.handle
-        offer = offer.model_copy(update={"needs_passports": "needs_passports" in handle})
+        offer = offer.model_copy(update={"needs_passports": order.quote.needs_passports})
         if refused := passengers.objections(offer, order.request, order.travellers):
             raise OfferRefused("the airline would refuse the travellers' details", refused)
         data = {
@@ -206,12 +206,12 @@ class Duffel:
         return Quote(
             charges=flight.charges,
             good_until=min(offer.expires_at, self._clock.now() + _QUOTE_LIFE),
+            needs_passports=flight.needs_passports,
             handle={
                 "offer_id": offer.id,
                 "amount": offer.total_amount,
                 "currency": offer.total_currency,
                 **passengers.seating(offer.passengers, search.passengers),
-                **({"needs_passports": "yes"} if flight.needs_passports else {}),
             },
         )
 
