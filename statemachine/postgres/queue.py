@@ -27,7 +27,8 @@ from statemachine.postgres.sessions import LONGEST_SILENCE
 
 log = logging.getLogger("statemachine")
 
-POLL_EVERY = 0.25
+POLL_EVERY = 1.0
+"""Seconds. Only for jobs that were put back: a new one is announced."""
 _LARGEST_FETCH = 32
 _FETCH = f"""
     UPDATE procrastinate_jobs SET status = 'doing', worker_id = %(worker)s
@@ -42,6 +43,7 @@ _PUT_BACK = f"""
     UPDATE procrastinate_jobs SET status = 'todo', attempts = attempts + 1
     WHERE status = 'doing' AND queue_name = '{QUEUE}'
     AND (worker_id IS NULL OR worker_id = %(worker)s AND id <> ALL(%(held)s::bigint[]))
+    RETURNING id
 """
 # `idle_in_transaction_session_timeout` misses a process that froze halfway through a pipeline.
 _END_FROZEN_SESSIONS = f"""
@@ -133,8 +135,8 @@ class Queue(JobManager):
     async def put_back(self) -> None:
         async with self._taking:
             values = {"worker": self._worker, "held": list(self._held)}
-            await self._database.execute(_PUT_BACK, values)
-        self.look_again()
+            if await self._database.execute(_PUT_BACK, values):
+                self.look_again()
 
     async def leave(self) -> None:
         if self._worker is not None:

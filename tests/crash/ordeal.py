@@ -87,7 +87,8 @@ class Ordeal:
 
     async def _let_backlog_shrink(self):
         """Or a slow machine's queue would be measured as a standstill."""
-        while self._under_way() > 100:  # noqa: ASYNC110 - there is no one event to wait for
+        most = 50 if self._cluster else 10  # workers' faults overlap; one process's only add up
+        while self._under_way() > most:  # noqa: ASYNC110 - there is no one event to wait for
             await asyncio.sleep(0.1)
 
     async def _strike(self, candidates):
