@@ -80,6 +80,7 @@ async def open_service(
         await migrate(database, "tripagent.migrations")
         engine = Engine(TRIP, database, staff, clock=clock, max_working=max_working)
         runner = await stack.enter_async_context(runner_for(engine)) if run_trips else None
+        await engine.look_for_unreadable()
         yield Service(settings, Agency(engine, staff), runner)
 
 
@@ -102,8 +103,6 @@ def _staff(
     approval_above = settings.approval_above
     if approval_above is None and settings.has_live_supplier:
         approval_above = Decimal(0)
-    with blaming("MAIL_FROM"):
-        mail_writer = TemplateMailWriter(settings.mail_from or DEFAULT_SENDER)
     return Staff(
         rules=Rules(settings.currency, settings.offer_ttl, approval_above, settings.operator_email),
         site=settings.public_url or address,
@@ -113,7 +112,7 @@ def _staff(
         reader=Reader(model),
         real=_real_suppliers(settings, ledger, clock, stack),
         demo=Suppliers(DemoFlights(ledger, rates), DemoAccommodations(ledger, rates)),
-        mail_writer=mail_writer,
+        mail_writer=mail_writer(settings),
         mail_sender=mail_sender(settings),
         advisor=model,
     )
@@ -169,6 +168,11 @@ def language_model(settings: Settings, stack: AsyncExitStack) -> "LanguageModel 
         model = connect_model(settings.llm_model, settings.llm_url, key, settings.llm_timeout)
     stack.push_async_callback(model.aclose)
     return model
+
+
+def mail_writer(settings: Settings) -> TemplateMailWriter:
+    with blaming("MAIL_FROM"):
+        return TemplateMailWriter(settings.mail_from or DEFAULT_SENDER)
 
 
 def mail_sender(settings: Settings) -> SmtpSender | None:

@@ -1,6 +1,5 @@
 """Between values and rows. Old versions are upgraded as they are read."""
 
-from datetime import datetime
 from typing import Any, TypeVar
 
 from pydantic_core import from_json, to_json
@@ -75,9 +74,11 @@ def task_progress_columns(task: Task, job: str | None) -> Values:
 
 
 def read_entry(row: Row[Any]) -> journal.Entry:
-    guards = from_json(row.guards) if row.guards else {}
-    at: datetime = row.at
-    return journal.Entry(row.seq, at, row.name, row.version, row.state, from_json(row.data), guards)
+    try:
+        name, data, guards = row.name, from_json(row.data), from_json(row.guards or "{}")
+    except ValueError as error:
+        name, data, guards = Unreadable.__name__, {"error": unreadable(row.name, error).error}, {}
+    return journal.Entry(row.seq, row.at, name, row.version, row.state, data, guards)
 
 
 def read_instance(process: Process, row: Row[Any], tasks: dict[str, Task]) -> Instance:

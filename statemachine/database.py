@@ -23,6 +23,9 @@ class Database(Protocol):
         It may be undone and called again, so it has no effect outside the database.
         """
 
+    async def scrub(self) -> None:
+        """Overwrite what was deleted now, if the database can be made to."""
+
     async def close(self) -> None: ...
 
 

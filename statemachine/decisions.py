@@ -6,7 +6,7 @@ from typing import Any
 
 from statemachine import folding, journal
 from statemachine.errors import Failure, NeedsOperator, Refused, Unavailable, Unsettled
-from statemachine.instance import Instance, Task
+from statemachine.instance import READ_STATE, Instance, Task
 from statemachine.model import DeadlinePassed, Event, Signal, Stored, Unreadable
 from statemachine.process import Process, Verdicts
 from statemachine.steps import Attempt, Resolution, Work
@@ -148,6 +148,20 @@ def _conclude(draft: Draft) -> None:
         )
 
 
+def is_unflagged(instance: Instance) -> bool:
+    """Whether it cannot be read, and nothing on disk says so yet."""
+    flagged = instance.is_final or any(task.kind == "reread" for task in instance.tasks.values())
+    return isinstance(instance.state, Unreadable) and not flagged
+
+
+def flag_unreadable(draft: Draft) -> None:
+    instance, now = draft.instance, draft.now
+    if isinstance(instance.state, Unreadable) and is_unflagged(instance):
+        name, entered = f"{READ_STATE}@{instance.entered}", instance.entered
+        task = Task(name, "reread", READ_STATE, entered, instance.seq, now, None)
+        draft.note(journal.FoundUnreadable, task, error=instance.state.error)
+
+
 def retry(draft: Draft) -> None:
     stuck = [task for task in draft.instance.stuck_tasks if task.kind != "review"]
     if not stuck:
@@ -156,11 +170,13 @@ def retry(draft: Draft) -> None:
         draft.note(journal.RetryRequested, task)
 
 
-def resolve(draft: Draft, done: bool, reference: str | None) -> None:
+def resolve(draft: Draft, done: bool, reference: str | None, step: str | None = None) -> None:
     task = next(iter(draft.instance.stuck_tasks), None)
     if task is None:
         raise draft.refuse("there is no incident to resolve")
-    if task.is_work or task.kind == "timer":
+    if step not in (None, task.step):
+        raise draft.refuse(f"the incident is now that of {task.step}")
+    if task.is_work or task.kind in ("timer", "reread"):
         _settle(draft, task, Resolution(done, reference, draft.now))
         return
     draft.note(journal.IncidentResolved, task, done=done, reference=reference)

@@ -31,7 +31,7 @@ from statemachine.errors import (
     UnknownInstance,
     Unsettled,
 )
-from statemachine.instance import Task, incident_of
+from statemachine.instance import Instance, Task
 from statemachine.model import Unreadable
 from statemachine.process import Process
 from statemachine.steps import Context
@@ -127,7 +127,6 @@ class _Drive:
     def _context(self, task: Task) -> Context[Any, Any]:
         instance, driver = self._latest, self._driver
         assert instance is not None
-        stuck = instance.tasks.get(task.about) if task.about else None
         return Context(
             instance.id,
             task.subject or instance.state,
@@ -135,7 +134,7 @@ class _Drive:
             task,
             driver.agents,
             driver.clock,
-            incident_of(stuck) if stuck else None,
+            instance,
             self._record,
         )
 
@@ -146,7 +145,7 @@ class _Drive:
             raise _Superseded
         if isinstance(context.state, Unreadable) and task.kind != "alert":
             raise NeedsOperator(context.state.error)
-        if task.kind == "timer":
+        if task.kind in ("timer", "reread"):
             return None
         step = self._driver.process.steps.get(task.step)
         run = None if step is None else step.watch if task.kind == "watch" else step.run
@@ -157,12 +156,12 @@ class _Drive:
         except StorageUnavailable as error:  # an agent's own tables; no fault of the step
             raise Unsettled(str(error), again_in=timedelta(seconds=1)) from error
 
-    async def _record(self, task: Task, note: BaseModel) -> Task:
+    async def _record(self, task: Task, note: BaseModel) -> Instance:
         decide = partial(decisions.record, seen=task, note=note.model_dump(mode="json"))
         commit = await self._store(decide)
         if commit.outdated:
             raise _Superseded
-        return commit.instance.tasks[task.name]
+        return commit.instance
 
     async def _store(self, decide: Callable[[decisions.Draft], None]) -> Commit:
         job, writer = self._job, self._driver.writer

@@ -20,7 +20,8 @@ from statemachine.tables import tasks
 
 log = logging.getLogger("statemachine")
 
-MOST_CLAIMED_JOBS = 1000
+BUSY_AT = 1000
+"""With so many jobs running, deadlines and notices wait in the tables. Steps never do."""
 _FORGET_CLAIMS = update(tasks).where(tasks.c.job.is_not(None)).values(job=None)
 
 
@@ -30,8 +31,8 @@ class EmbeddedRunner:
     On leaving, steps get `grace` seconds to finish; any that is cut off runs again next time.
     """
 
-    def __init__(self, engine: Engine, *, grace: float = 10) -> None:
-        self._engine, self._grace = engine, grace
+    def __init__(self, engine: Engine, *, grace: float = 10, busy_at: int = BUSY_AT) -> None:
+        self._engine, self._grace, self._busy_at = engine, grace, busy_at
         self._scheduler = Scheduler(engine.database, engine.clock, self._claim)
         self._scheduling: asyncio.Task[None] | None = None
         self._running: set[asyncio.Task[None]] = set()
@@ -76,10 +77,10 @@ class EmbeddedRunner:
         self._scheduler.expect(batch.next_due)
 
     async def _claim(self) -> bool:
-        while len(self._running) >= MOST_CLAIMED_JOBS:
-            await asyncio.wait(self._running, return_when=asyncio.FIRST_COMPLETED)
-        now = self._engine.clock.now()
-        jobs = await self._engine.database.write(lambda c: claim_due(c, now))
+        if len(self._running) >= self._busy_at:
+            await asyncio.wait(self._running, timeout=0.5, return_when=asyncio.FIRST_COMPLETED)
+        now, busy = self._engine.clock.now(), len(self._running) >= self._busy_at
+        jobs = await self._engine.database.write(lambda c: claim_due(c, now, only_work=busy))
         self._launch(jobs)
         return bool(jobs)
 

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import Connection, delete, select, update
@@ -17,12 +18,14 @@ from statemachine.driver import AttemptReport, Driver
 from statemachine.errors import Erased, KeyReused, Refused, StorageUnavailable, UnknownInstance
 from statemachine.instance import Instance, Status
 from statemachine.journal import Entry
-from statemachine.model import Signal
+from statemachine.model import Signal, Unreadable
 from statemachine.process import Process
 from statemachine.queries import Census
 from statemachine.reader import Reader
 from statemachine.watchers import Watchers
 from statemachine.writer import Writer
+
+_SAMPLE = 10
 
 
 class Engine:
@@ -98,10 +101,10 @@ class Engine:
         return await self._change(instance_id, decisions.retry)
 
     async def resolve(
-        self, instance_id: str, *, done: bool, reference: str | None = None
+        self, instance_id: str, *, done: bool, reference: str | None = None, step: str | None = None
     ) -> Instance:
-        """Settle the instance's incident on the operator's word."""
-        decide = partial(decisions.resolve, done=done, reference=reference)
+        """Settle the instance's incident on the operator's word; with `step`, only that one's."""
+        decide = partial(decisions.resolve, done=done, reference=reference, step=step)
         return await self._change(instance_id, decide)
 
     async def _change(
@@ -115,6 +118,7 @@ class Engine:
     async def erase(self, instance_id: str) -> None:
         """Delete a finished instance that has nothing open. Its idempotency key stays taken."""
         await self.database.write(partial(self._erase, instance_id))
+        await self.database.scrub()
 
     def _erase(self, instance_id: str, connection: Connection) -> None:
         this_one = tables.instances.c.id == instance_id
@@ -134,7 +138,21 @@ class Engine:
 
     async def get(self, instance_id: str) -> Instance:
         """The snapshot, without the results of the present state's steps."""
-        return await self._reader.get(instance_id)
+        return await self._flagged(await self._reader.get(instance_id))
+
+    async def _flagged(self, instance: Instance) -> Instance:
+        """Whoever first finds an instance unreadable makes that an incident."""
+        if decisions.is_unflagged(instance):
+            with suppress(StorageUnavailable):
+                return await self._change(instance.id, decisions.flag_unreadable)
+        return instance
+
+    async def look_for_unreadable(self) -> None:
+        """After an upgrade: read the newest in each state, and go on while some are unreadable."""
+        for state in (await self.census()).by_state:
+            page = await self.newest(state=state, limit=_SAMPLE)
+            while any(isinstance(each.state, Unreadable) and not each.is_final for each in page):
+                page = await self.newest(state=state, after=page[-1].id)
 
     def _get(self, instance_id: str, connection: Connection) -> Instance:
         for instance in queries.snapshots(connection, self.process, [instance_id]):
@@ -170,7 +188,7 @@ class Engine:
         limit: int = 50,
     ) -> list[Instance]:
         """Newest first. `after` is the last id of the page before."""
-        return await self.database.read(
+        found = await self.database.read(
             lambda connection: queries.newest_first(
                 connection,
                 self.process,
@@ -181,6 +199,7 @@ class Engine:
                 limit=limit,
             )
         )
+        return [await self._flagged(instance) for instance in found]
 
     async def history(self, instance_id: str) -> list[Entry]:
         entries = await self.database.read(partial(queries.entries, instance_id=instance_id))

@@ -104,6 +104,10 @@ class _TaskChange:
                 self._resolved(fact)
             case journal.LateResult():
                 self._late(fact)
+            case journal.FoundUnreadable():
+                task = _task("reread", fact.step, self.before.entered, self.seq, self.at)
+                self.tasks[fact.task] = replace(task, due_at=None, error=fact.error)
+                self._alert(fact.task)
             case journal.AlertDropped():
                 del self.tasks[fact.task]
 

@@ -8,11 +8,13 @@ from typing import Any, Literal
 from statemachine.model import Event, State, Unreadable
 
 Status = Literal["working", "waiting", "stuck", "finished"]
-TaskKind = Literal["step", "undo", "timer", "notice", "alert", "watch", "review"]
+TaskKind = Literal["step", "undo", "timer", "notice", "alert", "watch", "review", "reread"]
 """Steps, undo steps and the timer end with their state; the other kinds outlive it.
 
-An alert tells of an incident. A review is a late result that waits for the operator.
+An alert tells of an incident. A review is a late result that waits for the operator. A reread
+is stuck for as long as the stored state cannot be read.
 """
+READ_STATE = "read_state"
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,15 +75,19 @@ class Instance:
 
     @property
     def stuck_tasks(self) -> list[Task]:
-        """The state's own work first, then the oldest."""
+        """Late results first, since they bear on what to do next; then work; then the oldest."""
         stuck = (task for task in self.tasks.values() if task.error is not None)
-        return sorted(stuck, key=lambda task: (not task.is_work, task.entered, task.name))
+        return sorted(stuck, key=lambda t: (t.kind != "review", not t.is_work, t.entered, t.name))
 
     @property
     def incident(self) -> Incident | None:
         if isinstance(self.state, Unreadable):
-            return Incident("read_state", self.state.error, 0, "step")
+            return Incident(READ_STATE, self.state.error, 0, "step")
         return next(map(incident_of, self.stuck_tasks), None)
+
+    @property
+    def has_late_result(self) -> bool:
+        return any(task.kind == "review" for task in self.tasks.values())
 
     @property
     def timer(self) -> Task | None:
@@ -94,7 +100,11 @@ class Instance:
         if self.is_final:
             return "finished"
         work = [task for task in self.tasks.values() if task.is_work]
-        if any(task.error is not None for task in work or self.tasks.values()):
+        # A notice of an earlier state can be an incident, but holds nothing up.
+        present = (
+            t for t in self.tasks.values() if t.kind != "notice" or t.entered == self.entered
+        )
+        if any(task.error is not None for task in work or present):
             return "stuck"
         return "working" if work else "waiting"
 

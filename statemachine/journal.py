@@ -62,6 +62,10 @@ class LateResult(TaskFact):
     """Set in place of a result, if the late attempt could not tell what it had done."""
 
 
+class FoundUnreadable(TaskFact):
+    error: str
+
+
 class AlertDropped(TaskFact):
     error: str
 

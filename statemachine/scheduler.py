@@ -28,14 +28,15 @@ _DUE = (
     .limit(200)
     .with_for_update(skip_locked=True)
 )
+_DUE_WORK = _DUE.where(tasks.c.kind.in_(["step", "undo", "watch"]))
 _CLAIM = update(tasks).where(
     tasks.c.instance_id == bindparam("of"), tasks.c.name == bindparam("named")
 )
 
 
-def claim_due(connection: Connection, now: datetime) -> list[Job]:
+def claim_due(connection: Connection, now: datetime, *, only_work: bool = False) -> list[Job]:
     """Some of the tasks that are due, as one job for each instance."""
-    due = connection.execute(_DUE, {"now": now}).all()
+    due = connection.execute(_DUE_WORK if only_work else _DUE, {"now": now}).all()
     jobs = {row.instance_id: Job(row.instance_id, new_job_id()) for row in due}
     if due:
         rows = [{"of": of, "named": named, "job": jobs[of].id} for of, named in due]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -58,6 +58,7 @@ class _Sqlite:
             self._reader = stack.enter_context(engine.connect())
             self._syncer = stack.enter_context(ThreadPoolExecutor(1, "sqlite-sync"))
             self._resources = stack.pop_all()
+        self._scrub_wanted = False
         self._grouper: Grouper[_Write, Any] = Grouper(self._commit)
 
     def _lock(self, stack: ExitStack) -> None:
@@ -95,12 +96,23 @@ class _Sqlite:
                     answers = [changes[0](self._writer)]
                 else:
                     answers = [self._apart(change) for change in changes]
-                await asyncio.get_running_loop().run_in_executor(self._syncer, self._writer.commit)
+                await asyncio.get_running_loop().run_in_executor(self._syncer, self._sync)
             except Exception:
                 self._writer.rollback()
                 self._writer.connection.rollback()  # a failed commit can leave the driver's open
                 raise
         return answers
+
+    def _sync(self) -> None:
+        self._writer.commit()
+        if self._scrub_wanted:
+            self._scrub_wanted = False
+            with self._writer.begin(), suppress(DatabaseError):  # a later checkpoint does it too
+                self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
+    async def scrub(self) -> None:
+        self._scrub_wanted = True
+        await self.write(lambda _: None)
 
     def _apart(self, change: _Write) -> Any:
         """Run one change of a group so that its failure undoes it alone."""

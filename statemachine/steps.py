@@ -11,7 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from statemachine.clock import Clock
 from statemachine.description import StepDescription
-from statemachine.instance import Incident, Task
+from statemachine.instance import Incident, Instance, Task, incident_of
 from statemachine.model import State
 
 S = TypeVar("S", bound=State)
@@ -91,9 +91,24 @@ class Context(Attempt[S_co], Generic[S_co, A]):
 
     agents: A
     clock: Clock
-    incident: Incident | None
-    """In an alert, the incident to tell of."""
-    _record: Callable[[Task, BaseModel], Awaitable[Task]]
+    _instance: Instance
+    _record: Callable[[Task, BaseModel], Awaitable[Instance]]
+
+    @property
+    def incident(self) -> Incident | None:
+        """In an alert, the incident to tell of."""
+        stuck = self._instance.tasks.get(self._task.about or "")
+        return incident_of(stuck) if stuck else None
+
+    @property
+    def has_moved_on(self) -> bool:
+        """In a notice, whether the state that it belongs to has been left."""
+        return self._instance.entered > self._task.entered
+
+    @property
+    def has_late_result(self) -> bool:
+        """Whether one waits for the operator, as of the start of the attempt or its last note."""
+        return self._instance.has_late_result
 
     async def record(self, note: BaseModel) -> None:
         """Put a note on disk, such as "this has begun".
@@ -101,7 +116,8 @@ class Context(Attempt[S_co], Generic[S_co, A]):
         Does not return if the state was left or another worker has touched the step meanwhile,
         so of two workers that read the same note only one goes on.
         """
-        self._task = await self._record(self._task, note)
+        self._instance = await self._record(self._task, note)
+        self._task = self._instance.tasks[self._task.name]
 
 
 @dataclass(frozen=True, eq=False)

@@ -108,7 +108,7 @@ def _can_resolve(engine: Engine, instance: Instance) -> bool:
         return False
     task = instance.stuck_tasks[0]
     if not task.is_work:
-        return task.kind != "timer"
+        return task.kind not in ("timer", "reread")
     step = engine.process.steps.get(task.step)
     return bool(step and step.settle) and isinstance(instance.state, TripState)
 

@@ -20,6 +20,7 @@ _OF_A_STEP = {
     "RetryRequested": ("retried by the operator", "quiet"),
     "IncidentResolved": ("resolved by the operator", "quiet"),
     "LateResult": ("answered late", "stuck"),
+    "FoundUnreadable": ("failed", "stuck"),
     "AlertDropped": ("given up", "amiss"),
 }
 _DELIVERIES = {

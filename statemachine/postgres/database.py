@@ -103,6 +103,9 @@ class Postgres:
                 log.debug("not listening: %s", sessions.translated(error))
             await asyncio.sleep(_RECONNECT_PAUSE)
 
+    async def scrub(self) -> None:
+        """PostgreSQL reuses the space in its own time, after a vacuum."""
+
     async def close(self) -> None:
         for listener in self._listeners:
             listener.cancel()

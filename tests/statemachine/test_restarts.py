@@ -104,3 +104,28 @@ async def test_verify_names_what_differs_and_runs_no_step(boot, shop, damage, ca
         shop.calls.clear()
         assert cause in (await run.differences())[order.id]
         assert shop.calls == []
+
+
+async def test_unreadable_instances_are_found_at_start_and_go_on_once_mended(boot, shop):
+    async with boot() as run:
+        orders = [await run.quoted() for _ in range(12)]
+        await run.sql("UPDATE instances SET version = 2")
+
+        await run.engine.look_for_unreadable()
+        await run.runner.settle()
+
+        assert (await run.engine.census()).incidents == 12
+        assert sum("read_state is stuck" in text for text in shop.told) == 12
+        await run.sql("UPDATE instances SET version = 1")
+        mended = await run.settled(await run.engine.retry(orders[0].id))
+        assert (mended.status, mended.timer) == ("waiting", orders[0].timer)
+        assert await run.differences() == {}
+
+
+async def test_a_broken_journal_entry_is_listed_as_such(boot):
+    async with boot() as run:
+        order = await run.quoted()
+        await run.sql("UPDATE journal SET data = '{' WHERE seq = 2")
+        assert (await run.names(order))[1] == "Unreadable"
+        assert (await run.engine.progress(order.id)).state == "Quoted"
+        assert list(await run.differences()) == [order.id]

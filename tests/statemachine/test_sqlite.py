@@ -1,10 +1,12 @@
 import asyncio
+from datetime import timedelta
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from statemachine import StorageUnavailable, migrate, open_sqlite
+from examples.print_shop import PRINT_SHOP, PlaceOrder
+from statemachine import EmbeddedRunner, Engine, StorageUnavailable, Unsettled, migrate, open_sqlite
 from statemachine.tables import METADATA
 
 
@@ -81,3 +83,27 @@ async def test_a_database_from_a_later_release_is_refused(database):
     await database.write(sql("UPDATE statemachine_version SET version_num = '9999'"))
     with pytest.raises(StorageUnavailable, match="later release"):
         await migrate(database)
+
+
+async def test_a_backlog_of_jobs_holds_up_no_retry_of_a_step(database, shop):
+    await migrate(database)
+    engine = Engine(PRINT_SHOP, database, shop)
+    hold = shop.hold("tell")
+    async with EmbeddedRunner(engine, grace=0, busy_at=1):
+        await engine.start(PlaceOrder(document="its quote hangs"))
+        await hold.reached.wait()
+        shop.fail("count_pages", Unsettled("not yet", again_in=timedelta(milliseconds=10)))
+        order = await engine.start(PlaceOrder(document="needs a retry"))
+        assert (await engine.wait(order.id, timeout=30)).state_name == "Quoted"
+
+
+async def test_what_is_scrubbed_is_in_no_file(database, tmp_path):
+    await database.write(sql("CREATE TABLE t (n)"))
+    await database.write(sql("INSERT INTO t VALUES ('X1234567')"))
+    await database.write(sql("DELETE FROM t"))
+    await database.scrub()
+    assert files_holding(b"X1234567", tmp_path) == []
+
+
+def files_holding(text, folder):
+    return [file.name for file in folder.iterdir() if text in file.read_bytes()]

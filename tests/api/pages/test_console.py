@@ -151,7 +151,7 @@ async def test_s19_an_unreadable_trip_is_listed_and_shown_as_stuck(app, journal_
 
     page = await (await visit(app.http, "/")).follow("Unreadable trip")
 
-    assert (page.status, page.text("state"), page.forms) == (200, "Sent · stuck", [])
+    assert (page.status, page.text("state"), page.forms) == (200, "Sent · stuck", ["retry"])
     assert "cannot be read" in page.text("incident")
 
 
