@@ -79,6 +79,9 @@ class ResolveBody(BaseModel):
     model_config = _shown_as(outcome="done", reference="RZPNX8")
 
     outcome: Literal["done", "not_done"]
+    step: str | None = Field(
+        None, max_length=200, description="The incident's `step`. With it, a repeat is refused."
+    )
     reference: Annotated[str, Field(max_length=200), AfterValidator(one_line)] | None = Field(
         None, description="The supplier's booking reference; needed when a purchase is `done`."
     )

@@ -29,6 +29,7 @@ class _Checkable(Protocol):
 
 async def check(settings: Settings) -> AsyncIterator[Finding]:
     clock = SystemClock()
+    wiring.mail_writer(settings)  # a bad sender stops this as it would stop the service
     async with AsyncExitStack() as stack:
         agents: dict[str, Callable[[], _Checkable | None]] = {
             "SMTP": partial(wiring.mail_sender, settings),

@@ -1,5 +1,6 @@
 """What every request passes before it reaches a route."""
 
+import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from api.problems import problem, respond
 
 LARGEST_BODY = 64 * 1024
+_EMPTY_PARAMETER = re.compile(rb"(?:^|&)[^&=]+=(?=&|$)")  # `?state=` is no state at all
 _TOO_LARGE = f"the body is larger than {LARGEST_BODY // 1024} KiB"
 
 
@@ -51,6 +53,7 @@ class Gate:
                 app = respond(problem(403, detail))
             elif int(headers.get("content-length", 0)) > LARGEST_BODY:
                 app = respond(problem(413, _TOO_LARGE))
+            scope["query_string"] = _EMPTY_PARAMETER.sub(b"", scope["query_string"])
             if scope["method"] == "HEAD":  # the server still drops the body
                 scope = {**scope, "method": "GET"}
         await app(scope, _limited(receive), send)

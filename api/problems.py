@@ -1,6 +1,7 @@
 """Every refusal as an RFC 9457 problem. Exceptions meet status codes here, and nowhere else."""
 
 import logging
+import re
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -28,6 +29,7 @@ log = logging.getLogger("api")
 MEDIA_TYPE = "application/problem+json"
 RETRY_SOON = {"Retry-After": "5"}
 _MOST_ERRORS = 20
+_UNION_BRANCH = re.compile(r"^function-\w+\[|^StatedPlace$")
 
 
 class Problem(BaseModel):
@@ -87,7 +89,7 @@ EXPECTED = (
 
 def objection(error: Mapping[str, Any]) -> Objection:
     """One of pydantic's errors, without its input, which may be a passport number."""
-    path = [str(part) for part in error["loc"]]
+    path = [str(part) for part in error["loc"] if not _UNION_BRANCH.search(str(part))] or ["body"]
     field = ".".join(path[1:] if path[0] in ("body", "query", "header") else path) or "body"
     reason = error["msg"].removeprefix("Value error, ")
     if error["type"] == "json_invalid":

@@ -19,6 +19,7 @@ from tripagent.steps.purchasing import MissingReference
 from tripagent.travellers import Objection, Traveller
 
 _PHRASES = Phrasebook("tripagent.steps")
+_YOUNGEST_ADULT_FARE = 12
 _OLD_CHOICE = "that option is from an earlier round: choose one of the trip's present options"
 
 
@@ -97,6 +98,10 @@ class Agency:
             for index, traveller in enumerate(travellers)
             if traveller.born_on > self.staff.clock.now().date()
         ]
+        grown = sum(each.age_on(request.depart_on) >= _YOUNGEST_ADULT_FARE for each in travellers)
+        if not found and grown < request.adults:
+            reason = _PHRASES.say(request.language, "too_few_adults", expected=request.adults)
+            found.append(Objection(field="travellers", reason=reason))
         suppliers, party = self.staff.suppliers(trip), (request, travellers, choice.phone)
         if option.flight and suppliers.flights:
             found += suppliers.flights.objections(option.flight, *party)
@@ -138,9 +143,11 @@ class Agency:
     async def retry(self, instance: Instance) -> Instance:
         return await self.engine.retry(instance.id)
 
-    async def resolve(self, instance: Instance, done: bool, reference: str | None) -> Instance:
+    async def resolve(
+        self, instance: Instance, done: bool, reference: str | None, step: str | None = None
+    ) -> Instance:
         try:
-            return await self.engine.resolve(instance.id, done=done, reference=reference)
+            return await self.engine.resolve(instance.id, done=done, reference=reference, step=step)
         except MissingReference as missing:
             raise Invalid(Objection(field="reference", reason=str(missing))) from None
 
@@ -152,7 +159,7 @@ class Agency:
 
 def _refuse_while_in_review(instance: Instance) -> None:
     """An order that turned up late may be this very trip, which must not be bought again."""
-    if any(task.kind == "review" for task in instance.stuck_tasks):
+    if instance.has_late_result:
         reason = "an earlier order may have gone through: the agency must settle that first"
         raise Refused(reason, state=instance.state_name)
 

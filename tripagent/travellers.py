@@ -1,10 +1,11 @@
 """Who travels, and the traveller's choice."""
 
+import unicodedata
 from datetime import date
 from typing import Annotated, Literal
 
 import phonenumbers
-from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from tripagent.options import TripOption
 from tripagent.value import Value
@@ -14,16 +15,26 @@ def _dialable(phone: str) -> str:
     try:
         number = phonenumbers.parse(phone)
     except phonenumbers.NumberParseException:
-        number = None
-    if number is None or not phonenumbers.is_possible_number(number):
-        raise ValueError("give the number with its country code, such as +351912345678")
+        raise ValueError("give the number with its country code, such as +351912345678") from None
+    if not phonenumbers.is_possible_number(number):
+        raise ValueError(
+            f"a number with the country code +{number.country_code} has another length"
+        )
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 
 def _printable(name: str) -> str:
-    if not name.isprintable():
+    if any(unicodedata.category(char) in ("Cc", "Zl", "Zp") for char in name):
         raise ValueError("a name cannot hold line breaks or control characters")
+    # Persian and Indic names need their joiners; other invisible characters came with a paste.
+    kept = (c for c in name if c.isprintable() or c.isspace() or c in "\u200c\u200d")
+    if not (name := " ".join("".join(kept).split())):
+        raise ValueError("a name cannot be empty")
     return name
+
+
+def _lower(text: object) -> object:
+    return text.lower().removesuffix(".") if isinstance(text, str) else text
 
 
 Phone = Annotated[str, StringConstraints(max_length=40), AfterValidator(_dialable)]
@@ -38,7 +49,9 @@ class Passport(Value):
     model_config = ConfigDict(extra="forbid")
 
     number: str = Field(pattern=r"^[A-Za-z0-9]{4,20}$", repr=False)
-    country: str = Field(pattern=r"^[A-Z]{2}$", description="The issuing country's ISO code.")
+    country: Annotated[str, AfterValidator(str.upper)] = Field(
+        pattern=r"^[A-Za-z]{2}$", description="The issuing country's ISO code."
+    )
     expires_on: date
 
 
@@ -47,9 +60,11 @@ class Traveller(Value):
 
     given_name: Name
     family_name: Name
-    born_on: date
-    gender: Literal["f", "m"]
-    title: Literal["mr", "ms", "mrs", "miss", "dr"] | None = None
+    born_on: date = Field(ge=date(1900, 1, 1))
+    gender: Annotated[Literal["f", "m"], BeforeValidator(_lower)]
+    title: Annotated[Literal["mr", "ms", "mrs", "miss", "dr"], BeforeValidator(_lower)] | None = (
+        None
+    )
     passport: Passport | None = None
 
     def age_on(self, day: date) -> int:

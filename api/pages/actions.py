@@ -107,7 +107,8 @@ async def resolve(agency: Agency, instance: Instance, form: Form, _: Language) -
         form.reject("reference", "A reference is one line of at most 200 characters.")
         return
     try:
-        await agency.resolve(instance, word.outcome == "done", word.reference)
+        step = instance.stuck_tasks[0].step
+        await agency.resolve(instance, word.outcome == "done", word.reference, step)
     except Invalid:
         form.reject("reference", "A purchase that is done needs the supplier’s reference.")
 

@@ -54,5 +54,5 @@ async def retry(visit: OperatorAtTrip) -> Trip:
 @router.post("/resolve", status_code=202)
 async def resolve(visit: OperatorAtTrip, body: ResolveBody) -> Trip:
     """Operator only. Settle an incident in Booking, a late result, or a notice that cannot go."""
-    done = body.outcome == "done"
-    return _answer(visit, await visit.service.agency.resolve(visit.instance, done, body.reference))
+    agency, done = visit.service.agency, body.outcome == "done"
+    return _answer(visit, await agency.resolve(visit.instance, done, body.reference, body.step))

@@ -35,7 +35,7 @@ async def find_trip(
     """Start a trip. If the request leaves anything open, the answer is 422 with `questions`."""
     key = None
     if idempotency_key:
-        key = StartKey(_digest(idempotency_key), _digest(body.model_dump_json()))
+        key = StartKey(_digest(idempotency_key), _digest(body.model_dump_json(exclude_none=True)))
     instance = await service.agency.find(body.signal(), key)
     response.headers["Location"] = f"/trips/{instance.id}"
     return answers.Trip.of(instance, service.agency, for_operator=True)

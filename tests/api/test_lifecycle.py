@@ -268,3 +268,28 @@ async def test_a_worker_with_no_address_links_to_where_the_trip_was_asked_for(da
         await worker.settle()
         assert trip["link"].startswith("https://trips.example/trip/")
         assert trip["link"] in (await worker.mail(trip))[0]["text"]
+
+
+async def test_a_repeated_resolution_does_not_settle_the_next_incident(serve):
+    script = Script()
+    script.errors = {f"{part}.purchase": [NeedsOperator("no")] for part in ("stays", "flights")}
+    app = await serve(staff=spying(script))
+    trip = await app.book(await app.ask())
+    word = {"outcome": "done", "reference": "ROOM1"}
+    await app.signal(trip, "resolve", word)
+
+    for repeat in (word, {"outcome": "not_done", "step": "book_accommodation"}):
+        assert (await app.post(trip, "resolve", repeat)).status_code == 409
+    assert (await app.get(trip))["incident"]["step"] == "book_flights"
+
+
+async def test_a_stuck_mail_about_an_earlier_state_holds_nothing_up_and_is_not_sent_late(serve):
+    with SmtpServer() as server:
+        server.refuse("550 Not now")
+        app = await serve(smtp_url=server.url)
+        trip = await app.ask(criteria={"flight_budget": 1})
+        trip = await app.signal(trip, "refine", {"criteria": {"flight_budget": 300}})
+        assert (trip["status"], trip["incident"]["step"]) == ("waiting", "mail_no_match")
+        await app.pass_time(hours=1)
+        assert (await app.signal(trip, "retry"))["incident"] is None
+    assert len(server.received) == 1

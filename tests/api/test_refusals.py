@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+from datetime import UTC, datetime
 
 import pytest
 
+from statemachine import ManualClock
 from tests.api.harness import QUESTION, RITA, choice
 from tests.api.spies import spying
 
@@ -44,6 +46,7 @@ BAD_REQUESTS = [
     (asking(total_budget="1e999"), 422, "criteria.total_budget"),
     (asking(total_budget=-1), 422, "criteria.total_budget"),
     (asking(currency="ZZZ"), 422, "ISO 4217"),
+    (asking(origin=5), 422, "criteria.origin: Input should be a valid string"),
     (asking(cabin="cargo"), 422, "criteria.cabin"),
     (asking(adults=0), 422, "criteria.adults"),
     (asking(adults=10), 422, "9"),
@@ -106,6 +109,8 @@ async def test_bad_signals_leave_the_trip_as_it_was(app):
         ("book", choice(trip, travellers=[RITA | {"given_name": "A\nB"}]), 422, "0.given_name"),
         ("book", choice(trip, travellers=[RITA | {"passport": passport}]), 422, "passport.number"),
         ("book", choice(trip, phone="912345678"), 422, "country code"),
+        ("book", choice(trip, phone="+1234567890"), 422, "another length"),
+        ("book", choice(trip, travellers=[RITA | {"born_on": "2026-12-01"}]), 422, "adults"),
         ("refine", {}, 422, "a question or criteria"),
         ("refine", {"email": "other@example.com"}, 422, "email"),
         ("refine", {"criteria": {"return_on": "2027-05-01"}}, 422, "1 May 2027"),
@@ -143,3 +148,34 @@ async def test_beyond_the_working_limit_callers_are_told_to_come_back(serve):
     assert second.headers["Retry-After"] == "5"
     await app.settled(first)
     assert (await app.ask())["state"] == "Sent"
+
+
+@pytest.mark.parametrize(
+    ("hour", "origin", "day", "asked"),
+    [(1, "LAX", "2027-01-15", []), (20, "ICN", "2027-01-16", ["depart_on"])],
+)
+async def test_without_today_it_is_the_date_where_the_trip_starts(serve, hour, origin, day, asked):
+    app = await serve(clock=ManualClock(datetime(2027, 1, 16, hour, tzinfo=UTC)))
+    criteria = {"origin": origin, "destination": "SFO", "depart_on": day, "one_way": True}
+    body = {"criteria": criteria, "email": "rita@example.com"}
+    questions = (await app.http.post("/interpret", json=body)).json()["questions"]
+    assert [question["field"] for question in questions] == asked
+    assert (await app.http.post("/trips", json=body)).status_code == (422 if asked else 202)
+
+
+async def test_details_as_people_type_them_are_taken(app):
+    passport = {"number": "X1234567", "country": "pt", "expires_on": "2031-01-01"}
+    typed = {
+        "given_name": "\ufeffAna\u00a0 Rita",
+        "title": "Ms.",
+        "gender": "F",
+        "passport": passport,
+    }
+    trip = await app.book(await app.ask(), travellers=[RITA | typed], phone="+351 912 345 678")
+    assert "Ana Rita Moura" in (await app.mail(trip))[-1]["text"]
+
+
+async def test_an_empty_parameter_is_no_parameter(app):
+    trip = await app.ask()
+    listed = await app.http.get("/trips?state=&status=waiting&limit=&after=")
+    assert listed.json() == {"items": [trip], "next": None}

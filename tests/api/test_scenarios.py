@@ -218,3 +218,8 @@ async def test_s21_a_lost_acknowledgement_is_uncertain_and_resent_once_as_the_sa
     assert [mail["message_id"] for mail in await app.mail(trip)] == [first.message["Message-ID"]]
     data = [event["data"] for event in await app.events(trip)]
     assert {"step": "send_email", "result": "uncertain"} in data
+
+
+async def test_s6_a_missing_rate_is_blamed_only_for_the_part_that_is_short(selling):
+    app = await selling([out(seats=1), home()], [stay(), stay("taipei-priced", currency="TWD")])
+    assert "TWD" not in (await search(app, adults=2))["notice"]

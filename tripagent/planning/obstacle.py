@@ -127,9 +127,7 @@ def _change(request: TripRequest, name: str, value: Value) -> str:
 
 def _shortage(pool: Pool, request: TripRequest, screen: Screen) -> str:
     """What is missing when no limit is to blame."""
-    if screen.without_rate:
-        key = "no_rate"
-    elif not pool.whole and not pool.outward:
+    if not pool.whole and not pool.outward:
         key = "no_night" if screen.some_left_no_night else "no_flights"
         if key == "no_flights" and flies_home(request) and not pool.homeward:
             key = "no_round_trip"
@@ -139,15 +137,16 @@ def _shortage(pool: Pool, request: TripRequest, screen: Screen) -> str:
         key = "no_stays"
     else:
         key = "no_connection"
+    without_rate = screen.stays_without_rate if key == "no_stays" else screen.flights_without_rate
     return _phrases.say(
         request.language,
-        key,
+        "no_rate" if without_rate else key,
         origin=request.origin.name if request.origin else "",
         destination=request.destination.name,
         depart_on=request.depart_on,
         return_on=request.return_on,
         currency=request.currency,
-        others=listed(sorted(screen.without_rate), request.language),
+        others=listed(sorted(without_rate), request.language),
     )
 
 

@@ -49,7 +49,8 @@ class Screen:
         self._prices = prices
         self.dropped: list[Dropped] = []
         self.some_left_no_night = False
-        self.without_rate: set[str] = set()
+        self.flights_without_rate: set[str] = set()
+        self.stays_without_rate: set[str] = set()
 
     def flights(self, offers: FlightOffers) -> FlightOffers:
         """Those of another cabin are noted as dropped, yet pass: they can serve as advice."""
@@ -105,7 +106,9 @@ class Screen:
             return "the flight home leaves before the outbound one has landed"
         elif home.cabin != out.cabin:
             return "its legs are in different cabins"
-        return self._price_fault(flight.charges) or self._way_out_fault(out)
+        return self._price_fault(flight.charges, self.flights_without_rate) or self._way_out_fault(
+            out
+        )
 
     def _outward_fault(self, flight: Flight) -> str | None:
         return self._single_fault(flight) or self._way_out_fault(flight.outbound)
@@ -118,7 +121,7 @@ class Screen:
             return "it is half of a round trip, and the trip is one way"
         if flight.inbound:
             return "it has two legs, and is offered as one"
-        return self._price_fault(flight.charges)
+        return self._price_fault(flight.charges, self.flights_without_rate)
 
     def _way_out_fault(self, leg: Leg) -> str | None:
         request = self._request
@@ -143,14 +146,14 @@ class Screen:
         if stay.stars is not None and not 0 <= stay.stars <= 5:
             return f"it claims {stay.stars:g} stars"
         due = [money for money in stay.due_at_property if money.amount]
-        return self._price_fault((stay.charge, *due))
+        return self._price_fault((stay.charge, *due), self.stays_without_rate)
 
-    def _price_fault(self, charges: tuple[Money, ...]) -> str | None:
+    def _price_fault(self, charges: tuple[Money, ...], without_rate: set[str]) -> str | None:
         for charge in charges:
             if not 0 < charge.amount < MAX_AMOUNT:
                 return f"it has a price of {charge.amount} {charge.currency}"
             if self._prices and not self._prices.can_convert(charge.currency):
-                self.without_rate.add(charge.currency)
+                without_rate.add(charge.currency)
                 return f"no exchange rate from {charge.currency} to {self._prices.currency}"
         return None if charges else "it has no price"
 

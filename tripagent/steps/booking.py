@@ -73,6 +73,10 @@ async def _buy(context: Purchasing, part: Part, *later: Part) -> Purchase | None
 
 def _purchase_of(part: Part) -> dict[str, Any]:
     def settle(attempt: Attempt[Booking], resolution: Resolution) -> Purchase:
+        room = attempt.has_finished(book_accommodation) and attempt.result_of(book_accommodation)
+        if room and resolution.done and resolution.reference == room.reference:
+            # Most likely the resolution of the accommodation, sent a second time.
+            raise Refused("that is the accommodation's reference", state=Booking.__name__)
         return purchasing.settle(attempt, chosen_parts(attempt.state)[part], resolution)
 
     async def watch(context: Purchasing) -> Purchase | None:

@@ -29,6 +29,7 @@ from tripagent.value import Value
 Delivery = Literal["sent", "uncertain", "kept", "not needed"]
 MAIL_RETRY = Retry(attempts=6, first_wait=timedelta(seconds=1))
 RESENDS_WHEN_UNCERTAIN = 1
+OLD_NEWS_AFTER = timedelta(minutes=10)
 
 
 class Outgoing(Value):
@@ -44,6 +45,8 @@ def mail_in(entries: Iterable[Entry]) -> list[Mail]:
 
 
 async def _deliver(context: Context[Any, Staff], write: Callable[[], Mail]) -> Delivery:
+    if context.has_moved_on and context.clock.now() - context.since > OLD_NEWS_AFTER:
+        return "not needed"  # "nothing fits" must not arrive a day after "booked"
     outgoing = context.note(Outgoing)
     if outgoing is None:
         await context.record(outgoing := Outgoing(mail=write()))

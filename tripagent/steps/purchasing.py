@@ -104,6 +104,11 @@ class Buyer:
             }
         )
         await self._context.record(begun)
+        if self._context.has_late_result:  # that may be this very purchase, from an earlier choice
+            await self._context.record(before)
+            raise NeedsOperator(
+                "not sent, since an earlier order turned up: resolve that, then retry"
+            )
         if self._now() > send_by:  # frozen meanwhile: the operator may have been told it is over
             await self._context.record(before)
             raise Unsettled("too late to send", again_in=timedelta())

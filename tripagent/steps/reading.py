@@ -1,14 +1,16 @@
 """From what someone typed to a request that can be searched for."""
 
 import secrets
-from datetime import date
+from datetime import date, datetime
+from functools import partial
 
+from tripagent import places
 from tripagent.criteria import Question, StatedCriteria
 from tripagent.events import FindTrip, RefineTrip, SearchStarted
 from tripagent.guards import end_of_departure_day
 from tripagent.phrases import Phrasebook
 from tripagent.reading import Interpretation
-from tripagent.request import TripRequest
+from tripagent.request import Place, TripRequest
 from tripagent.staff import Staff
 from tripagent.states import Trip
 
@@ -24,12 +26,20 @@ class Incomplete(Exception):
 
 
 async def interpret(signal: FindTrip, staff: Staff) -> Interpretation:
-    return await staff.reader.interpret(
-        question=signal.question,
-        stated=signal.criteria,
-        email=signal.email,
-        today=signal.today or staff.clock.now().date(),
+    """Without the traveller's `today`, it is the date where the trip starts."""
+    now = staff.clock.now()
+    read = partial(
+        staff.reader.interpret, question=signal.question, stated=signal.criteria, email=signal.email
     )
+    reading = await read(today=signal.today or now.date())
+    start = reading.criteria.origin or reading.criteria.destination
+    if signal.today is None and start and (today := _date_at(start, now)) != now.date():
+        return await read(today=today)
+    return reading
+
+
+def _date_at(place: Place, now: datetime) -> date:
+    return now.astimezone(places.zone(place)).date()
 
 
 async def start_search(signal: FindTrip, staff: Staff) -> SearchStarted:
@@ -54,8 +64,9 @@ async def refinement(
     today: date | None,
     staff: Staff,
 ) -> RefineTrip:
+    today = today or _date_at(trip.request.origin or trip.request.destination, staff.clock.now())
     reading = await staff.reader.refine(
-        trip.request, question=question, stated=criteria, today=today or staff.clock.now().date()
+        trip.request, question=question, stated=criteria, today=today
     )
     request = _complete(reading, staff)
     return RefineTrip(request=request, question=question, model_note=reading.model_note)

@@ -4,6 +4,7 @@ from datetime import timedelta
 import httpx
 import pytest
 
+from statemachine import NeedsOperator
 from tests.api.harness import NOW, choice
 from tests.api.live.desk import (
     API_KEY,
@@ -16,6 +17,7 @@ from tests.api.live.desk import (
     seconds,
     stuck_on_flights,
 )
+from tests.api.spies import Script, spying
 from tests.fakes import duffel, liteapi
 from tests.fakes.duffel import Fare
 from tests.fakes.liteapi import Room
@@ -103,6 +105,22 @@ async def test_no_new_choice_is_booked_while_an_order_that_turned_up_is_open(app
     assert "earlier order" in refused.json()["detail"]
     await resolve(app, trip, "done")
     assert (await app.post(trip, "book", choice(trip))).status_code == 202
+
+
+async def test_no_order_is_sent_while_one_that_turned_up_is_open(serve, settings, airline):
+    script = Script()
+    app = await serve(**settings, staff=spying(script))
+    airline.fares.append(Fare("299.00", number=201))
+    late = Fault(DROP, commits=True, listed_after=timedelta(hours=1))
+    trip = await resolve(app, await stuck_on_flights(app, airline, late), "not_done")
+    script.errors["flights.purchase"] = [NeedsOperator("the balance is empty")]
+    trip = await after(app, await app.book(trip), step=1800, hours=2)
+    assert "came after" in trip["incident"]["error"]
+
+    await app.signal(trip, "retry")
+
+    assert len(airline.ledger) == 1
+    assert "earlier order" in (await resolve(app, trip, "done"))["incident"]["error"]
 
 
 async def test_the_look_ups_after_not_done_end_after_a_day(app, airline, hotels):
