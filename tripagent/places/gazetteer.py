@@ -57,11 +57,13 @@ class Gazetteer:
         self.areas: dict[str, tuple[str, ...]] = {}
         """The countries and regions that a name or an abbreviation can mean."""
         self.area_names: dict[str, str] = {}
-        self.namesakes: dict[str, list[str]] = {
-            name_key(name): codes
-            for name, codes in tomllib.loads((DATA / "namesakes.toml").read_text("utf-8")).items()
-        }
         self._load_cities()
+        shared = tomllib.loads((DATA / "namesakes.toml").read_text("utf-8"))
+        self.namesakes: dict[str, list[str]] = {
+            name_key(name): codes for name, codes in shared["asked"].items()
+        }
+        self.domestic = {name_key(name): self.served[it] for name, it in shared["domestic"].items()}
+        """The city that a shared name means on a trip within that city's country."""
         for code, names in _rows("airports.tsv"):
             self.airport_names.update(dict.fromkeys(names.split("|"), code))
         for code, name, names in _rows("areas.tsv"):

@@ -1,77 +1,18 @@
-"""Amounts of money, and what each of them is a limit on."""
+"""What each amount of money is a limit on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 
 from babel.numbers import get_territory_currencies
 
 from tripagent.criteria import LARGEST_BUDGET
+from tripagent.reading.amounts import Amount
 from tripagent.reading.draft import Draft
-from tripagent.reading.patterns import Pattern, Rules, Terms
+from tripagent.reading.patterns import Pattern, Terms
+from tripagent.reading.preferences import FLIGHTS, states_a_stay
 
-RULES = Rules()
 BUDGETS = ("total_budget", "flight_budget", "accommodation_budget", "nightly_budget")
 MOST_AMOUNTS = 20
-SMALLEST_BARE_AMOUNT = 20
-"""A smaller number is money only with a currency."""
-
-
-@dataclass(frozen=True)
-class Amount:
-    value: Decimal
-    currency: str | None = None
-    """A code or, for a word such as "pesos", several with spaces between."""
-
-
-@RULES.piece("number", "thousands=count rest=triple", "thousands=triple rest=triple (?= currency)")
-def _60_000(thousands: int, rest: int) -> int:
-    return 1000 * thousands + rest
-
-
-@RULES.piece(
-    "money",
-    "sign=currency value=number (code=currency (?! number))? | value=number code=currency",
-)
-def _with_currency(value: Decimal, sign: str | None = None, code: str | None = None) -> Amount:
-    return Amount(value, code or sign)
-
-
-@RULES.piece(
-    "money",
-    # under 300; budget of 300; flights: 300
-    "([limit budget total flight ticket hotel everything each between nightly]"
-    " | [limit budget total flight ticket hotel] [of is colon to in the]"
-    " | budget [is colon] [of in to] | night colon) ~ value=number (?! dash? counted)",
-    "[for want] ~ value=number (?! dash? [counted word])",  # but not "I have 5500 stamps"
-    # 300 in total; 300 a night; 300 for the flight
-    "value=number (?= [total everything each each_way nightly budget limit])",
-    "value=number (?= [a per slash the] night | [for on]? [the my]? [flight hotel everything])",
-    "money [link and or] ~ value=number (?! counted)",
-    "not [^pause piece]{0,3} at_least ~ value=large",  # no dearer than 300
-    "(?<= by) value=large | value=large (?= [more less of_which excluding])",
-    "(^ | (?<= [comma piece])) value=large (?= $ | [comma boundary])",
-)
-def _bare(value: Decimal) -> Amount | None:
-    return Amount(value) if value >= SMALLEST_BARE_AMOUNT else None
-
-
-@RULES.piece(
-    "money",
-    "(low=money | number) (?<! count) link high=money",
-    "(?<= between) (low=money | number) and high=money",
-    "count link high=money",
-)
-def _upper_end(high: Amount, low: Amount | None = None) -> Amount | None:
-    if low and low.value > high.value:
-        return None
-    return Amount(high.value, high.currency or (low.currency if low else None))
-
-
-@RULES.piece("money", "first=money [pause not]* (correction pause*)+ limit? meant=money")
-def _corrected(first: Amount, meant: Amount) -> Amount:
-    return Amount(meant.value, meant.currency or first.currency)
-
 
 _FLIGHT, _HOTEL = "[flight ticket return_fare fly]", "[hotel]"
 _BOTH = f"({_FLIGHT} and [the a]? {_HOTEL} | {_HOTEL} and [the a]? {_FLIGHT})"
@@ -81,24 +22,33 @@ _ASIDE = f"({_QUALIFIER} | for party | {_PER}){{0,6}}"
 """What may stand between an amount and the words that say what it is for."""
 _CLOSE = "[^boundary comma money flight ticket hotel return_fare place date range]*"
 _NOT_ANOTHERS = "(?! [limit is colon budget of]* money)"
+_TO_FLY = "to (?= fly ([pause and] | $))"
+_A_NIGHT = "([a per slash the for] night | nightly)"
+_WITHOUT = f"{_ASIDE} comma? (excluding | [and not] (?= the? [flight hotel] ($ | boundary))) the?"
 
-NIGHTLY_AFTER = Pattern(f"{_ASIDE} comma? ([a per slash the for] night | nightly)")
-NIGHTLY_BEFORE = Pattern("(nightly | [per slash] night) [^boundary comma money and]*")
+NIGHTLY_AFTER = Pattern(
+    f"{_ASIDE} (comma? {_A_NIGHT} | [for on of]? the? hotel {_A_NIGHT} {_NOT_ANOTHERS})"
+)
+NIGHTLY_BEFORE = Pattern("(nightly | [per slash] night) [^boundary comma money and flight ticket]*")
 SCOPES_AFTER = (
     ("flight_budget", Pattern(f"{_ASIDE} per_ticket")),
-    ("accommodation_budget", Pattern(f"{_ASIDE} comma? excluding the? {_FLIGHT}")),
-    ("flight_budget", Pattern(f"{_ASIDE} comma? excluding the? {_HOTEL}")),
+    ("accommodation_budget", Pattern(f"{_WITHOUT} {_FLIGHT}")),
+    ("flight_budget", Pattern(f"{_WITHOUT} {_HOTEL}")),
     (
         "total_budget",
         Pattern(f"{_ASIDE} comma? of_which [the a]? [flight hotel] (?! [^pause]* money)"),
     ),
     (
         "total_budget",
-        Pattern(f"{_ASIDE} comma? [for on with of_which]? the? ({_BOTH} | everything)"),
+        Pattern(
+            f"{_ASIDE} comma? [for on with of_which]? the? ({_BOTH} | everything) (?! limit+ money)"
+        ),
     ),
     (
         "flight_budget",
-        Pattern(f"{_ASIDE} ([for on of per] [the my]? | the) {_FLIGHT} {_NOT_ANOTHERS}"),
+        Pattern(
+            f"{_ASIDE} ([for on of per] [the my]? | the | {_TO_FLY}) {_FLIGHT} {_NOT_ANOTHERS}"
+        ),
     ),
     (
         "accommodation_budget",
@@ -125,18 +75,26 @@ _ABOUT_THE_HOTEL = Pattern(
 )
 _FARE = Pattern("[fly round_trip] | by flight")
 _FOR_THE_PRICE = Pattern("to place (on? the? date)? for [limit only]?")
-_WHOLE_TRIP = Pattern("[hotel stay trip total budget everything staying]")
+_WHOLE_TRIP = Pattern("[hotel stars stay trip total everything staying] | (?! price) budget")
 _EACH_AFTER = Pattern(
     f"{_ASIDE} ([for on of]? the? [flight ticket hotel everything] {_ASIDE})? comma? each"
 )
 _EACH_BEFORE = Pattern("each [^boundary comma money and]*")
 _EACH_WAY = Pattern(f"{_ASIDE} each_way")
 _DAILY = Pattern(f"{_ASIDE} [a per slash] days")
+_BY_ANOTHER_MEASURE = Pattern(f"{_ASIDE} ([a per slash] week | each_couple)")
+_PER_ROOM = Pattern(f"{_ASIDE} [per slash] hotel")
+_COUNTED_ROOMS = Pattern("n=count word? (?= thing) hotel")
 _FLOOR = Pattern("(?<! not) at_least")
 _NEGATED = Pattern("not [^pause piece]*")
 _RAISED_BY, _MORE = Pattern("add [^pause piece]* by"), Pattern("more")
 _LOWERED_BY, _LESS = Pattern("reduce [^pause piece]* by"), Pattern("less")
-_LOOSE_AMOUNT = Pattern("[budget limit hotel money] [^boundary large]{0,6} large (?= $ | pause)")
+_LOOSE_AMOUNT = Pattern(
+    "[budget limit hotel money] [^boundary large]{0,6} large (?= $ | pause)"
+    " | [budget limit money flight] [^boundary large]{0,6} large (?! dash? counted)"
+    " | budget [is of colon]* number (?= word) | number (?= word currency | percent [more less])"
+)
+_LOOSE_CURRENCY = Pattern("[in is colon open] code=currency")
 _LIFTED = Pattern("[not any] the? [flight hotel]? (budget limit? | limit) (?! [^pause]* money)")
 
 
@@ -148,10 +106,11 @@ def read_budgets(terms: Terms, draft: Draft) -> None:
     found: dict[str, set[Decimal]] = {}
     for at, amount in amounts:
         field = _field(terms, at, draft)
+        if field == "flight_budget" and not _scope(terms, at) and not draft["include"]:
+            draft.read["include"] = FLIGHTS  # or else a stay would come on top of the only limit
         value = _for_everyone(terms, at, amount.value, draft)
         value = value and _beside_present(terms, at, value, draft.present.get(field))
-        daily = _DAILY.follows(terms, at) and field != "nightly_budget"
-        if value is None or not 0 < value <= LARGEST_BUDGET or daily:
+        if value is None or not 0 < value <= LARGEST_BUDGET or _is_a_rate(terms, at, field):
             draft.doubt(field, "budget_unclear", text=terms.quote(at))
         else:
             found.setdefault(field, set()).add(value)
@@ -160,11 +119,32 @@ def read_budgets(terms: Terms, draft: Draft) -> None:
             draft.doubt(field, "budget_choice", choices=tuple(sorted(values)[:6]))
         elif field not in draft.questions:
             draft.read[field] = values.pop()
-    for _, end in _LOOSE_AMOUNT.spans(terms)[:1]:  # a limit is never dropped in silence
-        draft.doubt(_field(terms, end - 1, draft), "budget_unclear", text=terms.quote(end - 1))
-    _read_currency({amount.currency for _, amount in amounts if amount.currency}, draft)
+    _ask_about_leftovers(terms, draft)
+    named = {amount.currency for _, amount in amounts if amount.currency}
+    if amounts and not named:  # "3000, in pounds"
+        named = {bound["code"] for _, _, bound in _LOOSE_CURRENCY.matches(terms)}
+    _read_currency(named, draft)
     if draft.present and not amounts:
         _lift(terms, draft)
+    elif draft.present and "currency" not in draft.questions:
+        _supersede(draft)
+
+
+def _ask_about_leftovers(terms: Terms, draft: Draft) -> None:
+    """A limit is never dropped in silence."""
+    for _, end in _LOOSE_AMOUNT.spans(terms)[:1]:
+        if (field := _field(terms, end - 1, draft)) not in draft.stated:
+            draft.ask(field, "budget_unclear", text=terms.quote(end - 1))
+
+
+def _is_a_rate(terms: Terms, at: int, field: str) -> bool:
+    """By the day, the week, the couple or one of several rooms: no field holds such a price."""
+    rooms = max((bound["n"] for _, _, bound in _COUNTED_ROOMS.matches(terms)), default=1)
+    return (
+        (_DAILY.follows(terms, at) and field != "nightly_budget")
+        or _BY_ANOTHER_MEASURE.follows(terms, at)
+        or (rooms > 1 and _PER_ROOM.follows(terms, at))
+    )
 
 
 def _limits(terms: Terms) -> Iterator[tuple[int, Amount]]:
@@ -182,6 +162,8 @@ def _field(terms: Terms, at: int, draft: Draft) -> str:
         return "nightly_budget"
     if scoped:
         return scoped
+    if draft.present.get("total_budget"):
+        return "total_budget"
     if parts == ("flights",):
         return "flight_budget"
     if parts == ("accommodation",) and draft["origin"] is None:
@@ -193,7 +175,8 @@ def _field(terms: Terms, at: int, draft: Draft) -> str:
     # With no word of a stay or a return, "get me to Denver for 120" is the price of getting there.
     getting_there = _FOR_THE_PRICE.precedes(terms, at) and draft["return_on"] is None
     about_a_fare = (getting_there or _FARE.occurs(terms)) and not _WHOLE_TRIP.occurs(terms)
-    return "flight_budget" if about_a_fare else "total_budget"
+    stay_wanted = draft["include"] or states_a_stay(draft)
+    return "flight_budget" if about_a_fare and not stay_wanted else "total_budget"
 
 
 def _scope(terms: Terms, at: int) -> str | None:
@@ -261,6 +244,21 @@ def _local(codes: list[str], draft: Draft) -> list[str]:
         if local := [code for code in get_territory_currencies(place.country) if code in codes]:
             return local
     return codes
+
+
+def _supersede(draft: Draft) -> None:
+    """Lifts the present limits that would leave a new one with no effect."""
+    given = {name for name in BUDGETS if name in draft.read or name in draft.stated}
+    stay = {"accommodation_budget", "nightly_budget"}
+    if any(draft.read.get(name) for name in stay):
+        draft.read.update(dict.fromkeys(stay - given))
+    if given == {"total_budget"} and draft.read.get("total_budget"):
+        first, last = draft["depart_on"], draft["return_on"]
+        nights = (last - first).days if first and last else 0
+        for_stay = draft["accommodation_budget"] or nights * (draft["nightly_budget"] or 0)
+        for_flights = draft["flight_budget"]
+        if for_stay and for_flights and for_stay + for_flights <= draft["total_budget"]:
+            draft.read.update(dict.fromkeys({*stay, "flight_budget"}))
 
 
 def _lift(terms: Terms, draft: Draft) -> None:

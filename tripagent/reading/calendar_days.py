@@ -1,5 +1,6 @@
 """From a date as it was written to the days that it can mean."""
 
+from calendar import monthrange
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
@@ -44,17 +45,25 @@ def _orders(when: When, day_first: bool | None) -> list[When]:
 def _days(when: When, today: date, start: date) -> list[date]:
     if when.days_ahead is not None:
         return [today + timedelta(when.days_ahead)]
-    if when.day is None:
+    if when.day is None and when.position is None:
         return _weekdays(when, today, start)
     open_ended = when.year is when.months_ahead is when.years_ahead is None
     for year, month in _months(when, today, start):
         try:
-            day = date(year, month, when.day)
-        except ValueError:
+            day = _day_in(year, month, when)
+        except (ValueError, IndexError):
             continue
         if FIRST_DAY <= day <= LAST_DAY and (day >= start or not open_ended):
             return [day]
     return []
+
+
+def _day_in(year: int, month: int, when: When) -> date:
+    if when.position is None:
+        return date(year, month, when.day or 0)
+    days = [date(year, month, day + 1) for day in range(monthrange(year, month)[1])]
+    fitting = [day for day in days if when.weekday in {None, day.weekday()}]
+    return fitting[when.position - (when.position > 0)]
 
 
 def _months(when: When, today: date, start: date) -> Iterator[tuple[int, int]]:

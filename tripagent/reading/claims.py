@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from tripagent.money import Money
 from tripagent.phrases import Language
-from tripagent.reading import budgets, dates, numbers
+from tripagent.reading import amounts, dates, numbers
 from tripagent.reading.patterns import Terms
 from tripagent.reading.scanning import scan
 from tripagent.reading.tokens import tokenise
@@ -16,7 +16,7 @@ from tripagent.reading.vocabulary import vocabulary
 
 @dataclass(frozen=True)
 class ClaimedPrice:
-    amount: budgets.Amount
+    amount: amounts.Amount
 
     def fits(self, price: Money) -> bool:
         currencies = self.amount.currency or price.currency
@@ -48,7 +48,7 @@ class Claims:
 
 def claims_in(sentence: str, language: Language) -> Claims:
     terms = scan(sentence, tokenise(sentence), vocabulary(language))
-    for rules in numbers.RULES, dates.RULES, budgets.RULES:
+    for rules in numbers.RULES, dates.RULES, amounts.RULES:
         terms = rules.apply(terms)
     written = [when for _, when in terms.tagged("date")]
     written += [when for _, pair in terms.tagged("range") for when in pair]

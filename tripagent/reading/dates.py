@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tripagent.reading.patterns import Rules
+from tripagent.reading.patterns import I_MEAN, Rules
 
 LENGTHS = Rules()
 """Counts of days, which must be claimed before a count can pass for a day of the month."""
@@ -21,6 +21,10 @@ class When:
     weeks_ahead: int | None = None
     months_ahead: int | None = None
     years_ahead: int | None = None
+    position: int | None = None
+    """Of the weekday or the day in its month: 1 for the first, -1 for the last."""
+    days_later: int = 0
+    """As in "a week from Monday"."""
     in_figures: bool = False
     """As in 03/04, where day and month may be the other way round."""
     otherwise: "When | None" = None
@@ -54,6 +58,22 @@ def _in_two_weeks(n: int = 1, week: bool = False, ahead: int = 0) -> When:
     return When(days_ahead=ahead + _days(n, week))
 
 
+@LENGTHS.piece("date", f"(?<! for) {_HOW_MANY} week [from on] weekday=weekday (?! link | the? day)")
+def _a_week_from_monday(weekday: int, n: int = 1) -> When:
+    return When(weekday=weekday, days_later=7 * n)
+
+
+@LENGTHS.piece(
+    "date",
+    "(n=ordinal | n=position | last) weekday=weekday [of in] month=month (of? year=year)?",
+    "last days [of in] month=month (of? year=year)?",
+)
+def _last_friday_of_march(
+    month: int, n: int = -1, weekday: int | None = None, year: int | None = None
+) -> When:
+    return When(month=month, year=year, weekday=weekday, position=n)
+
+
 @LENGTHS.piece(
     "shift",
     f"{_HOW_MANY} {_UNIT} (later | sooner=earlier)",
@@ -83,11 +103,22 @@ def _three_or_four_nights(n: int, week: bool = False) -> Stay:
     return Stay(_days(n, week), exact=False)
 
 
+@LENGTHS.piece("stay", "(n=count | a)? week half")
+def _a_week_and_a_half(n: int = 1) -> Stay:
+    return Stay(7 * n + 3, exact=False)
+
+
+@LENGTHS.piece("stay", f"{_HOW_MANY} week and rest=count [days night]")
+def _two_weeks_and_three_days(rest: int, n: int = 1) -> Stay:
+    return Stay(7 * n + rest)
+
+
 @LENGTHS.piece(
     "stay",
     "count days [slash and comma]? n=count night",
     "night colon n=count",
     f"(n=count | {_NOT_A_PRICE} a) dash? (night (?! flight) | week=week)",
+    "a [word wish name trait]{1,2} week=week",  # a nice quiet week
     "n=nights",
     "(?<= for) the night (?= of)",
 )
@@ -192,7 +223,10 @@ RULES.piece(
 )(When)
 
 
-@RULES.piece("date", "first=date [pause not]* (correction pause*)+ on? the? meant=date")
+_ANOTHER_RANGE = f"(?<= link) date {I_MEAN} from? the? date link"  # 3-6 May, no, 4-7 May
+
+
+@RULES.piece("date", f"(?! {_ANOTHER_RANGE}) first=date {I_MEAN} on? the? meant=date")
 def _corrected(first: When, meant: When) -> When:
     return replace(meant, month=meant.month or first.month) if meant.day else meant
 
@@ -208,6 +242,22 @@ def _either(first: When, second: When) -> When:
     return replace(first, otherwise=second)
 
 
+def consecutive(first: When, second: When) -> bool:
+    if first.day and second.day:
+        return second.day == first.day + 1
+    return first.weekday is not None and second.weekday == (first.weekday + 1) % 7
+
+
+@RULES.piece(
+    "range",
+    "[night stay] of the? first=date and the? last=date",
+    "first=date and the? last=date night",
+)
+def _the_nights_of(first: When, last: When) -> tuple[When, When] | None:
+    """The stay ends on the morning after its last night."""
+    return (first, replace(last, days_later=1)) if consecutive(first, last) else None
+
+
 @RULES.piece(
     "range",
     "first=date daytime? comma? link on? the? last=date",
@@ -218,9 +268,12 @@ def _range(first: When, last: When) -> tuple[When, When]:
     return first, last
 
 
-@RULES.piece("range", "range [pause not]* (correction pause*)+ from? the? meant=range")
-def _corrected_range(meant: tuple[When, When]) -> tuple[When, When]:
-    return meant
+@RULES.piece("range", f"said=range {I_MEAN} from? the? meant=range")
+def _corrected_range(said: tuple[When, When], meant: tuple[When, When]) -> tuple[When, When]:
+    first, last = meant
+    if first.day and not (first.month or last.month):
+        first = replace(first, month=said[0].month or said[1].month)
+    return first, last
 
 
 RULES.discard("not [on from]? the? [date range]")

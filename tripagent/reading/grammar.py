@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tripagent.phrases import Language
-from tripagent.reading import budgets, dates, numbers, party, preferences
+from tripagent.reading import amounts, budgets, dates, numbers, party, preferences
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import Rules, Terms
 from tripagent.reading.remarks import read_wishes
@@ -16,7 +16,19 @@ from tripagent.reading.vocabulary import vocabulary
 DAY_FIRST: dict[Language, bool | None] = {"en": None, "es": True}
 """How 03/04 is read. Writers of English disagree, so they are asked."""
 
+LAYOUT = Rules()
+# A form's "Travellers - 3" is its "Travellers: 3".
+LAYOUT.piece(
+    "colon",
+    "(^ | newline) [^newline dash name number day figures]{0,2}"
+    " [origin destination from to leave back people adult child class layover star budget] ~ dash",
+)(lambda: True)
+
 ASIDES = Rules()
+# "To London, no, to Dublin"
+ASIDES.piece("correction", "comma ~ not (?= comma [to from on the]* [name number day month])")(
+    lambda: True
+)
 ASIDES.discard(
     "past [^boundary but present email want]*",  # "Last year we went to Paris for 1800"
     # "I was going to go to Rome, but I prefer Oslo"
@@ -27,6 +39,7 @@ ASIDES.discard(
 
 # A number goes to the first rule that can use it, so those with the surest signs come first.
 RECOGNISERS = (
+    LAYOUT,
     numbers.RULES,
     ASIDES,
     party.RULES,
@@ -34,7 +47,7 @@ RECOGNISERS = (
     preferences.RULES,
     dates.RULES,
     party.AFTER_DATES,
-    budgets.RULES,
+    amounts.RULES,
 )
 
 

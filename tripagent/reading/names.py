@@ -27,6 +27,8 @@ class Name:
     capitalised: bool = False
     area: str | None = None
     """The country or state that it names instead of a city."""
+    domestic: Place | None = None
+    """What it means if the trip's other end is in this place's country."""
 
 
 @cache
@@ -117,8 +119,8 @@ class NameFinder:
         city = known.metros.get(key.upper()) or known.served.get(key.upper())
         if key in known.areas and not (city and city.size == 3):  # USA is also a small airport
             return end, Name((), POSSIBLE, area=known.area_names[known.areas[key][0]])
-        if city and key not in self._ordinary:
-            doubt = SURE if city.size == 3 else LIKELY if as_code else POSSIBLE
+        if city and key not in self._ordinary and key not in self._words.also_cities:
+            doubt = (SURE if city.size == 3 else LIKELY) + (not as_code)
         elif city and (as_code or city.size == 3):
             doubt = LIKELY if as_code else POSSIBLE
         elif as_code:
@@ -152,7 +154,9 @@ class NameFinder:
                 cities, end, doubt = inside, area_end, SURE
             elif certain:  # "Paris, Texas" is anything but Paris
                 return area_end, Name((), doubt)
-        return end, Name(tuple(city.place for city in self._known.likeliest(key, cities)), doubt)
+        places = tuple(city.place for city in self._known.likeliest(key, cities))
+        local = self._known.domestic.get(key)
+        return end, Name(places, doubt, domestic=local.place if local and local in cities else None)
 
     def _area_after(self, end: int) -> tuple[int, tuple[str, ...], bool]:
         """The state or country that comes next, and whether it can be nothing else."""

@@ -5,6 +5,7 @@ from decimal import Decimal
 from tripagent.reading.patterns import Rules
 
 RULES = Rules()
+ONE, HALF = Decimal(1), Decimal("0.5")
 
 
 @RULES.piece("ordinal", "tens=tens dash? nth=nth")
@@ -32,18 +33,27 @@ def _twenty_twenty_seven(century: int, year: int) -> int | None:
     return 100 * century + year if century in {19, 20} and year > 20 else None
 
 
+@RULES.piece("number", "n=count half")
+def _two_and_a_half(n: int) -> Decimal:
+    return n + HALF
+
+
 @RULES.piece(
     "number",
     "n=number k",
-    "(n=number | a)? thousand (and? rest=number (?! [counted month] | of month))?",
+    "(n=number | a)? thousand (half=half | and? rest=number (?! [counted month] | of month))?",
 )
-def _two_thousand(n: Decimal = Decimal(1), rest: Decimal = Decimal(0)) -> Decimal:
-    return _plain(1000 * n + rest)
+def _two_thousand(n: Decimal = ONE, rest: Decimal = Decimal(0), half: bool = False) -> Decimal:
+    return _plain(1000 * (n + half * HALF) + rest)
 
 
-@RULES.piece("number", "(n=number | a) million (of (?= currency))?")
-def _two_million(n: Decimal = Decimal(1)) -> Decimal:
-    return _plain(1_000_000 * n)
+@RULES.piece(
+    "number",
+    "(n=number | a) scale=scale half=half? (of (?= currency))?",
+    "(?<= currency) n=number m | n=number m (?= currency)",  # anywhere else, metres
+)
+def _two_million(n: Decimal = ONE, scale: int = 1_000_000, half: bool = False) -> Decimal:
+    return _plain(scale * (n + half * HALF))
 
 
 def _plain(number: Decimal) -> Decimal:
@@ -65,4 +75,5 @@ RULES.discard(
     "comma ~ label large (?= $ | [comma boundary])",  # Room 412, but not a room 120 a night
     "(?<= newline) label number (?! [currency counted])",
     "(?<! number) number (days | week | thing) ago",
+    "leeway (count | a) days",
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from tripagent.criteria import OLDEST_CHILD
 from tripagent.reading.draft import Draft
-from tripagent.reading.patterns import Pattern, Rules, Term, Terms
+from tripagent.reading.patterns import I_MEAN, Pattern, Rules, Term, Terms
 
 RULES = Rules()
 AFTER_DATES = Rules()
@@ -23,6 +23,8 @@ class Heads:
     ages: tuple[int, ...] = ()
     more: bool = False
     """On top of those already counted: "one more adult"."""
+    among: bool = False
+    """Part of those already counted: "two of them children"."""
     uncounted: str | None = None
     """The field that "my kids" or "some friends" leaves open."""
 
@@ -46,6 +48,20 @@ _AGES = "count (years_old? [comma and]{1,2} a? count){0,8}"
 def _ages(terms: Sequence[Term]) -> tuple[int, ...]:
     per_year = 12 if "months_old" in terms[-1] else 1
     return tuple(term["count"] // per_year for term in terms if "count" in term)
+
+
+@RULES.piece("party", "(?<! month) (n=count | a) (of_which is? | is) a? trait? child")
+def _two_of_them_children(n: int = 1) -> Heads:
+    return Heads(children=n, among=True)
+
+
+@RULES.piece(
+    "party",
+    "(?<! [month currency for]) n=count of_which? is? below age=count"
+    " (?! [currency night days layover star triple]) years_old?",
+)
+def _two_under_twelve(n: int, age: int) -> Heads | None:
+    return Heads(children=n, among=True) if age <= OLDEST_CHILD + 1 else None
 
 
 @RULES.piece(
@@ -106,7 +122,7 @@ def _we_are_four_friends(n: int) -> Heads:
 @RULES.piece(
     "party",
     "my? n=count (of my)? more? trait? [friends companion]",
-    "([a my] | (?<= [with and])) trait? companion",
+    "([a my] | (?<= [with and]) the?) trait? companion",
 )
 def _my_wife(n: int = 1) -> Heads:
     return Heads(companions=n)
@@ -137,10 +153,24 @@ def _for_two(n: int) -> Heads:
     return Heads(people=n)
 
 
-@AFTER_DATES.piece("party", "party [pause not]* (correction pause*)+ meant=party")
+@AFTER_DATES.piece("party", "[party me] plus ~ n=day (?! counted | word)")
+def _plus_one(n: int) -> Heads:
+    return Heads(companions=n)
+
+
+@AFTER_DATES.piece("party", f"party {I_MEAN} meant=party")
 def _corrected(meant: Heads) -> Heads:
     return meant
 
+
+@AFTER_DATES.piece("party", f"said=party {I_MEAN} n=count (?= $ | [pause of_us])")
+def _recounted(said: Heads, n: int) -> Heads:
+    if said.children:
+        return Heads(children=n)
+    return Heads(adults=n) if said.adults else Heads(people=n)
+
+
+AFTER_DATES.discard("party [^pause piece]{0,3} absent")
 
 _MEMBER = "(party | me)"
 _GROUP = Pattern(
@@ -156,6 +186,7 @@ _IN_EACH_ROOM = Pattern(
 )
 _SEVERAL = Pattern("we")
 _MORE_BEFORE, _MORE_AFTER = Pattern("add"), Pattern("more")
+_FEWER_BEFORE, _FEWER_AFTER = Pattern("reduce"), Pattern("less")
 
 
 @dataclass(frozen=True)
@@ -180,11 +211,13 @@ def read_party(terms: Terms, draft: Draft) -> None:
     ages = _children_ages(terms, counts)
     grown = sum(age > OLDEST_CHILD for age in ages)
     ages = tuple(age for age in ages if age <= OLDEST_CHILD)
-    children = max(said["children"], default=0)
+    children = max(said["children"], default=len(ages))
     spoken_of = "children" in uncounted or _CHILDREN.occurs(terms)
     one_by_one = sum(count.children == 1 and not count.adults for count in counts) > 1
     if len(said["children"]) > 1 or one_by_one or (spoken_of and not said["children"] and not ages):
         draft.doubt("children", "children")
+        if said["people"] and not said["adults"] and "adults" not in draft.stated:
+            draft.ask("adults", "adults")  # the children may be among the people counted
     elif said["children"]:
         draft.read["children"] = max(0, children - grown)
     if ages or (said["children"] and draft.present):
@@ -215,12 +248,14 @@ def _counts(terms: Terms) -> Iterator[_Count]:
         )
         writer = any("me" in term for term in terms[start:end]) or _ALONG.precedes(terms, start)
         joins = "me" in terms[start] and "and" in terms[start + 1]
+        companions = sum(member.companions for member in members)
+        if companions and not writer and members[0].companions == 0 and "and" in terms[start + 1]:
+            adults, people = adults and adults + companions, people and people + companions
         if (joins or (writer and any(it.more for it in members))) and (adults or people):
             adults, people = (adults or people or 0) + 1, None
         elif people and children and not _among(terms, start, end):  # "2 people and a child"
             people += children
         implied = None
-        companions = sum(member.companions for member in members)
         if writer and (companions or children):
             implied = companions + 1
         elif companions > 1 and _FOR.precedes(terms, start):
@@ -236,9 +271,11 @@ def _among(terms: Terms, start: int, end: int) -> bool:
     """Whether the children are part of the people counted: "a family of four with two kids"."""
     first = next(at for at in range(start, end) if "party" in terms[at])
     whole = not terms.quote(first)[0].isdigit() and (terms[first]["party"].people or 0) > 2
-    return any("of_which" in term or "open" in term for term in terms[start:end]) or (
-        whole and "and" not in terms[first + 1]
+    said_to_be = any(
+        "of_which" in term or "open" in term or ("party" in term and term["party"].among)
+        for term in terms[start:end]
     )
+    return (said_to_be or whole) and "and" not in terms[first + 1]
 
 
 def _sum(counts: list[int | None]) -> int | None:
@@ -247,8 +284,11 @@ def _sum(counts: list[int | None]) -> int | None:
 
 
 def _add_to_present(terms: Terms, draft: Draft) -> None:
-    """Reads "add a child" and "one more adult"."""
+    """Reads "add a child", "one more adult" and "one adult fewer"."""
     for at, heads in terms.tagged("party")[:1]:
+        if _FEWER_BEFORE.precedes(terms, at) or _FEWER_AFTER.follows(terms, at):
+            _take_from_present(heads, draft)
+            return
         if not (heads.more or _MORE_BEFORE.precedes(terms, at) or _MORE_AFTER.follows(terms, at)):
             return
         draft.questions.pop("adults", None)
@@ -257,3 +297,13 @@ def _add_to_present(terms: Terms, draft: Draft) -> None:
         if heads.children:
             draft.read["children"] = draft.present["children"] + heads.children
             draft.read["child_ages"] = (*draft.present["child_ages"], *heads.ages)
+
+
+def _take_from_present(heads: Heads, draft: Draft) -> None:
+    field = "children" if heads.children else "adults"
+    left = draft.present[field] - (heads.children or heads.adults or heads.people or 1)
+    if left < (field == "adults"):
+        draft.doubt(field, field)
+    else:
+        draft.questions.pop(field, None)
+        draft.read[field] = left

@@ -29,6 +29,8 @@ STEPS = ("ages",)
 LONGEST_QUOTE = 60
 REACH = 12
 """How many terms back a pattern looks for a cue, which keeps reading linear in time."""
+I_MEAN = "[pause not]* (correction pause*)+"
+"""What stands between a piece and the one that corrects it."""
 
 _SYNTAX = re.compile(r"\(\?<?[=!]|\{[0-9,]+\}|\[[^]]+\]|\w+=\w+|\w+|\S")
 Build = TypeVar("Build", bound=Callable[..., object])

@@ -1,7 +1,7 @@
 """What to book, and how: flights or a stay, one way or back, cabin, stops and stars."""
 
 from tripagent.reading.draft import Draft
-from tripagent.reading.patterns import Pattern, Rules, Term, Terms
+from tripagent.reading.patterns import I_MEAN, Pattern, Rules, Term, Terms
 from tripagent.request import Part
 
 RULES = Rules()
@@ -14,10 +14,15 @@ STAY: tuple[Part, ...] = ("accommodation",)
 @RULES.piece(
     "stars",
     "any (count | thing)? of? star | any hotel (?= $ | [pause fine])",
-    "indifferent [^pause piece]{0,3} star",
+    "indifferent [^pause piece]{0,3} star | not the star",
 )
 def _any_stars() -> int:
     return ANY
+
+
+@RULES.piece("stars", "not want? hotel [of with]? below n=count dash? star")
+def _no_hotel_below(n: int) -> int | None:
+    return _four_stars(n)
 
 
 RULES.discard("(?<! not) (?<! not want) at_most count dash? star", "not a? count dash? star")
@@ -26,7 +31,7 @@ RULES.discard("(?<! not) (?<! not want) at_most count dash? star", "not a? count
 @RULES.piece(
     "stars",
     "n=count (dash? star)? [or dash to and] count dash? star",
-    "n=count plus? dash? star plus?",
+    "n=count (plus | or more)? dash? star plus?",
     "star colon at_least? n=count plus?",
 )
 def _four_stars(n: int) -> int | None:
@@ -46,6 +51,7 @@ def _three_or_four_stars(figures: tuple[str, ...]) -> int | None:
     "(?<! at_least) (?<! month) n=count dash? layover (?! in)",
     "a layover (?= [at_most fine])",
     "layover colon at_most? n=count",
+    "layover fine comma? but? at_most n=count (?! counted)",
 )
 def _one_stop(n: int = 1, fewer: bool = False) -> int | None:
     return max(0, n - fewer) if n <= 9 else None
@@ -54,7 +60,7 @@ def _one_stop(n: int = 1, fewer: bool = False) -> int | None:
 @RULES.piece(
     "stops",
     "indifferent [^pause piece]{0,4} [layover direct]",
-    "[layover direct] (or not)? [fine indifferent]",
+    "[layover direct] (or not)? [fine indifferent] | direct is? sorted",
     "(?<! not) (?<! not want) any (label of)? layover",
     "not (want a?)? direct",
     terms=True,
@@ -77,7 +83,7 @@ RULES.discard("not [want to fly go in a the class for]{0,4} cabin class?")
     "cabin_class",
     "cabin=cabin class",
     "cabin=cabin (?= [and or slash] [cabin cabin_class])",
-    "[class fly in pause want or piece one_way round_trip ticket flight is small and a]"
+    "[class fly in pause want or piece one_way round_trip ticket flight is small and]"
     " ~ cabin=cabin (?! [word hotel trip event])",
     "cabin=cabin (?= [ticket flight one_way round_trip fine pause piece only from or] | $)",
 )
@@ -85,8 +91,27 @@ def _cabin(cabin: str) -> str:
     return cabin
 
 
+@RULES.piece("cabin_class", "[in fly] ~ n=nth (?= $ | pause)")
+def _in_first(n: int) -> str | None:
+    return "first" if n == 1 else None
+
+
+@RULES.piece(
+    "stars",
+    f"stars {I_MEAN} meant=stars",
+    f"stars {I_MEAN} meant=count (?= $ | pause)",
+)
+def _corrected_stars(meant: int) -> int | None:
+    return _four_stars(meant)
+
+
+@RULES.piece("cabin_class", f"cabin_class {I_MEAN} (meant=cabin_class | meant=cabin)")
+def _corrected_cabin(meant: str) -> str:
+    return meant
+
+
 _ONE_WAY = Pattern(
-    "(?<! not) (?<! not a) one_way"
+    "(?<! not) (?<! not a) one_way | only want the leave"
     " | not [want a any for is]* ([ticket flight]? back | return_fare) [ticket flight]? ($ | pause)"
 )
 _ROUND_TRIP = Pattern("(?<! not) (?<! not a) (?<! not want a) round_trip")
@@ -97,7 +122,7 @@ _NO_STAY = Pattern(
     " | only want? [the a]? [flight ticket] | (?<! stops) flight only | same_day"
 )
 _NO_FLIGHTS = Pattern(
-    f"{_NO} flight (?= [pause only and] | want | $) | flight sorted"
+    f"(?<! money) {_NO} flight (?= [pause only and] | want | $) | flight sorted"
     " | only want? [the a]? hotel | (?<! stars) hotel only"
 )
 _ADDED = Pattern("(add | want) [a the]? [hotel flight]")
@@ -114,8 +139,13 @@ _SPEAKS_OF_A_STAY = Pattern(
     "[hotel stars everything nightly] | [per a slash] night | staying stay | stay [in trip]"
 )
 _SPEAKS_OF_FLYING = Pattern(
-    "[flight ticket fly return_fare round_trip one_way cabin_class stops trip]"
+    "[flight ticket fly return_fare round_trip one_way cabin_class stops]"
+    " | (?<! for) (?<! for [the my a small]) trip"
 )
+_UNREAD_LIMITS = {
+    "min_stars": Pattern("number [^pause piece]{0,2} star"),
+    "max_stops": Pattern("[not at_most limit] [^pause piece]{0,4} layover"),
+}
 
 
 def read_direction(terms: Terms, draft: Draft) -> None:
@@ -137,16 +167,14 @@ def read_parts(terms: Terms, draft: Draft) -> None:
         draft.read["include"] = FLIGHTS + STAY
     elif draft.present:
         _add_part(terms, draft)
-    elif not stay and _ASKS_FOR_FLIGHTS.occurs(terms) and not _states_any(draft, _STAY_FIELDS):
+    elif not stay and _ASKS_FOR_FLIGHTS.occurs(terms) and not states_a_stay(draft):
         draft.read["include"] = FLIGHTS
     elif not flying and _ASKS_FOR_A_STAY.occurs(terms) and not _has_origin(draft):
         draft.read["include"] = STAY
 
 
-_STAY_FIELDS = ("accommodation_budget", "nightly_budget", "min_stars")
-
-
-def _states_any(draft: Draft, fields: tuple[str, ...]) -> bool:
+def states_a_stay(draft: Draft) -> bool:
+    fields = "accommodation_budget", "nightly_budget", "min_stars"
     return any(draft.stated.get(field) for field in fields)
 
 
@@ -174,3 +202,5 @@ def read_limits(terms: Terms, draft: Draft) -> None:
             set_limits = [limit for limit in limits if limit != ANY]
             lifted = not set_limits or (ANY in limits and not any(set_limits))
             draft.read[field] = None if lifted else looser(set_limits)
+        elif _UNREAD_LIMITS[field].occurs(terms):
+            draft.doubt(field, field)

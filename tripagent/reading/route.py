@@ -1,11 +1,11 @@
 """Which names are places, and which of those are the origin and the destination."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tripagent.reading.draft import Draft
 from tripagent.reading.names import POSSIBLE, SURE, Name
-from tripagent.reading.patterns import Pattern, Rules, Term, Terms
+from tripagent.reading.patterns import I_MEAN, Pattern, Rules, Term, Terms
 from tripagent.request import Place
 
 RULES = Rules()
@@ -14,11 +14,15 @@ MOST_MENTIONS = 50
 
 _CUE = Pattern(
     "[from to in visit between origin destination home leave arrive near via] [colon is]? filler*"
+    " | leave name for"
 )
+_WANTED = Pattern("want")
 _LINK_BEFORE = Pattern("name airport? [link and slash]?")
 _LINK_AFTER = Pattern("airport? link? name")
 _OPENS = Pattern("(^ | [boundary colon])")
-_PHRASE_ENDS = Pattern("($ | [pause piece from to on for in and or leave back near airport start])")
+_PHRASE_ENDS = Pattern(
+    "($ | [pause piece from to on for in and or leave back near airport start not])"
+)
 _PART_OF_A_PHRASE = Pattern("[hotel trip my]")
 _UNKNOWN_TOWN = Pattern("(?<= [from to]) word+")
 
@@ -43,7 +47,7 @@ def recognise_places(terms: Terms) -> Terms:
 def _evidence(terms: Terms, at: int, name: Name) -> int:
     opens, ends = _OPENS.precedes(terms, at), _PHRASE_ENDS.follows(terms, at)
     linked = _LINK_BEFORE.precedes(terms, at) or _LINK_AFTER.follows(terms, at)
-    cued = _CUE.precedes(terms, at)
+    cued = _CUE.precedes(terms, at) or (name.capitalised and _WANTED.precedes(terms, at))
     if _PART_OF_A_PHRASE.follows(terms, at) and not name.capitalised:
         return 0
     beside = 2 * (cued or linked) + (ends and (cued or linked or opens))
@@ -68,9 +72,20 @@ def _city_and_its_airport(a: Name, b: Name) -> Name | None:
     return None
 
 
-@RULES.piece("place", "place [pause not]* (correction pause*)+ [to from in]? meant=place")
+@RULES.piece("place", f"place {I_MEAN} [to from in]? meant=place")
 def _corrected(meant: Name) -> Name:
     return meant
+
+
+# Who opens with "flying back to Lagos" and then comes back as well is setting out.
+RULES.piece(
+    "go",
+    "^ [^date range leave back place]* ~ back (?= [to homeward] place"
+    " [^date back leave]* date [^date back leave]* back [^date leave]* date)",
+)(lambda: True)
+RULES.piece(
+    "to", "^ [^date range leave homeward place]* [go fly] ~ homeward (?= place) (?! .* leave)"
+)(lambda: True)
 
 
 @dataclass(frozen=True)
@@ -95,6 +110,7 @@ HOMEWARD_CUES = (
 )
 ASIDES = (
     _cue(None, 0, "not want? to? [go fly]? [to from in]? | via | [layover stops] in"),
+    _cue(None, 0, "send small? to", "in? email"),
     _cue(None, 0, "person [word name place]?", "(?! link)"),
     _cue(None, 0, ".?", "brand | not [comma stop]"),
 )
@@ -112,6 +128,7 @@ CUES = (
     _cue("destination", 3, "want", "(?! [hotel place])"),
     _cue("destination", 2, "visit to? | [hotel staying stay trip] [^piece boundary]{0,3} in"),
     _cue("origin", 2, "(?! of) from word"),  # from rainy Seattle
+    _cue("destination", 0, "(^ | boundary) party in"),  # "My sister in Toronto says..."
     _cue("destination", 1, "[in for] | to word"),
     _cue("origin", 1, ".?", "slash? place"),
     _cue("destination", 1, "place slash?"),
@@ -136,6 +153,7 @@ def read_route(terms: Terms, draft: Draft) -> None:
         draft.doubt("destination", "destination")
         return
     mentions = list(_mentions(terms, one_way=draft.says("one_way")))
+    mentions = [_at_home(mention, mentions, draft) for mention in mentions]
     for role in "origin", "destination":
         rivals = [mention for mention in mentions if mention.role == role]
         other = draft["origin"] if role == "destination" else None
@@ -146,6 +164,16 @@ def read_route(terms: Terms, draft: Draft) -> None:
         if rivals:
             strongest = max(mention.strength for mention in rivals)
             _settle(role, [it for it in rivals if it.strength == strongest], draft)
+
+
+def _at_home(mention: Mention, mentions: list[Mention], draft: Draft) -> Mention:
+    """From Charlotte, St. Petersburg is the one in Florida."""
+    if not (local := mention.name.domestic):
+        return mention
+    role = "origin" if mention.role == "destination" else "destination"
+    named = [place for it in mentions if it.role == role for place in it.name.places]
+    countries = {place.country for place in named or filter(None, [draft[role]])}
+    return replace(mention, name=Name((local,))) if countries == {local.country} else mention
 
 
 def _mentions(terms: Terms, one_way: bool) -> Iterator[Mention]:

@@ -4,30 +4,37 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from tripagent.criteria import FIRST_DAY, LAST_DAY
+from tripagent.places import centre, distance_km
 from tripagent.reading.calendar_days import day_comes_first, readings
-from tripagent.reading.dates import Stay, When
+from tripagent.reading.dates import Stay, When, consecutive
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import Pattern, Terms
 
 _GAP = "[^boundary date range leave back start arrive event]"
 _BACK = Pattern(
-    f"back (?! comma | from (range | date)) {_GAP}* | until the?"
+    f"back (?! comma | from (range | date)) {_GAP}* | until the? | homeward place on? the?"
     " | (?<! a) return_fare [on for is colon]* the?"
 )
 _BACK_AFTER = Pattern("(open | [is for] [my the]?) back | comma? vague stay")
-_RETURN_FARE = Pattern("return_fare [on for is colon]* the?")
+_RETURN_FARE = Pattern("return_fare flight? [on for is colon]* the?")
 _OUT = Pattern(f"[leave start] {_GAP}* | [from go fly] on? the?")
 _ARRIVAL = Pattern(f"arrive {_GAP}*")
 _EVENT = Pattern("event [^boundary comma date range leave back start arrive fly go from]*")
-_VAGUE = Pattern("vague [on of]? the?")
-_VAGUE_AFTER = Pattern("vague ($ | [pause which])")
+_VAGUE = Pattern("vague [on of]? the? | shift")
+_VAGUE_AFTER = Pattern("vague ($ | [pause which]) | (comma? or in? | [in of]) month")
 _LOOSE_MONTH = Pattern("[in of for] month=month | month=month [from between colon comma]")
-_SOME_TIME = Pattern("[in for to] month | [weeks_ahead months_ahead]")
+_SOME_TIME = Pattern(
+    "[in for to] month | [weeks_ahead months_ahead] | which trip | trip which | shift or"
+)
+_DEADLINE = Pattern("deadline on? the?")
+_MOVED = Pattern("move [^pause back leave]*")
 _LEAVING_ONLY = Pattern("[leave start arrive] [^pause back piece]*")
 _SAME_DAY = Pattern("same_day")
 _ROUND_TRIP = Pattern("round_trip")
 _AND = Pattern("and the?")
 _FLEXIBLE = Pattern("between the?")
+OVERNIGHT_KM = 3000
+"""A longer flight may well land on the day after it leaves."""
 LONGEST_ROLL = timedelta(270)
 """A return that is earlier in the year than the departure is next year's, unless it is this far."""
 
@@ -54,10 +61,27 @@ def read_schedule(terms: Terms, draft: Draft, *, day_first: bool | None) -> None
         calendar.depart(_with_month(out, back, terms, written), back)
     if back:
         calendar.come_back(back)
-    if draft.present and not (out or back) and _SOME_TIME.occurs(terms):
-        draft.doubt("depart_on", "depart_on_exactly")
+    elif out and draft.present and draft["depart_on"] and _MOVED.precedes(terms, out.at):
+        moved_by = (draft["depart_on"] - draft.present["depart_on"]).days
+        draft.read["return_on"] = _moved(draft.present["return_on"], moved_by)
     _shift(terms, draft, back_is_given=back is not None)
     _count_nights(terms, draft, back_is_given=back is not None)
+    if draft.present and not (out or back) and _SOME_TIME.occurs(terms):
+        draft.doubt("depart_on", "depart_on_exactly")
+    elif out and draft.read.get("depart_on"):
+        _doubt_departure(terms, out, draft)
+
+
+def _doubt_departure(terms: Terms, out: Mention, draft: Draft) -> None:
+    """A day on which to be there is not always the day on which to leave."""
+    day, origin, destination = draft["depart_on"], draft["origin"], draft["destination"]
+    far = origin and destination and distance_km(centre(origin), centre(destination)) > OVERNIGHT_KM
+    # "A return flight on 3 May" may name either leg.
+    either_leg = _RETURN_FARE.precedes(terms, out.at) and not draft["return_on"]
+    if _DEADLINE.precedes(terms, out.at) or either_leg:
+        draft.doubt("depart_on", "depart_on_exactly")
+    elif out.cue == "arrival" and far:
+        draft.doubt("depart_on", "depart_on_choice", choices=(_moved(day, -1), day))
 
 
 def _with_month(out: Mention, back: Mention | None, terms: Terms, written: list[When]) -> Mention:
@@ -98,8 +122,9 @@ def _choose(terms: Terms, draft: Draft) -> tuple[Mention | None, Mention | None]
         for at, when in terms.tagged("date")
     ]
     ranges = [(at, pair) for at, pair in terms.tagged("range")]
-    ranges = [it for it in ranges if _cue(terms, it[0]) != "event"] or ranges
     cues = {single.cue for single in singles}
+    travelled = [it for it in ranges if _cue(terms, it[0]) != "event"]
+    ranges = travelled if travelled or (len(singles) > 1 and "back" in cues) else ranges
     if ranges and not {"out", "back"} <= cues:
         at, (first, last) = ranges[0]
         vague = len({pair for _, pair in ranges}) > 1 or _VAGUE.precedes(terms, at)
@@ -130,17 +155,10 @@ def _pair(
     if len(outs) == 2 and not backs and not one_way:
         first, second = outs
         # "Friday and Saturday" may be two nights, or the first and the last day.
-        consecutive = _AND.fills(terms, first.at + 1, second.at) and _next_to(first, second)
-        return first, replace(second, vague=second.vague or consecutive)
+        nights = _AND.fills(terms, first.at + 1, second.at) and consecutive(first.when, second.when)
+        return first, replace(second, vague=second.vague or nights)
     outs = [it for it in outs if it.cue] or outs
     return _only(outs), _only(backs)
-
-
-def _next_to(first: Mention, second: Mention) -> bool:
-    one, other = first.when, second.when
-    if one.day and other.day:
-        return other.day == one.day + 1
-    return one.weekday is not None and other.weekday == (one.weekday + 1) % 7
 
 
 def _only(mentions: list[Mention]) -> Mention | None:
@@ -206,17 +224,18 @@ class _Calendar:
 
     def _settle(self, field: str, mention: Mention, days: tuple[date, ...]) -> None:
         draft, weekday = self._draft, mention.when.weekday
+        later = timedelta(mention.when.days_later)
         if mention.vague:
             draft.doubt(field, f"{field}_exactly")
         elif not days:
             draft.doubt(field, "no_such_day", text=self._terms.quote(mention.at))
         elif len(days) > 1:
-            draft.doubt(field, f"{field}_choice", choices=days)
+            draft.doubt(field, f"{field}_choice", choices=tuple(day + later for day in days))
         elif weekday is not None and days[0].weekday() != weekday:
             nearest = days[0] + timedelta((weekday - days[0].weekday() + 3) % 7 - 3)
             draft.doubt(field, f"{field}_choice", choices=tuple(sorted((days[0], nearest))))
         else:
-            draft.read[field] = days[0]
+            draft.read[field] = min(LAST_DAY, days[0] + later)
 
 
 def _moved(day: date | None, days: int) -> date | None:

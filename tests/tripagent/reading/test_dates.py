@@ -80,3 +80,35 @@ def test_spanish_puts_the_day_first_and_asks_in_spanish():
     assert facts(read("De París a Roma del 03/04 al 05/04"), "depart_on") == ("2027-04-03",)
     question = asked(read("De París a Roma el 3 o el 4 de mayo"))["depart_on"]
     assert question == "¿Qué día sales: lunes, 3 de mayo de 2027 o martes, 4 de mayo de 2027?"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("on the last Friday of March for 4 nights", ("2027-03-26", "2027-03-30")),
+        ("el primer lunes de marzo, tres noches", ("2027-03-01", "2027-03-04")),
+        ("a week from Monday for 2 nights", ("2027-01-25", "2027-01-27")),
+        ("4 March for two weeks and 3 days", ("2027-03-04", "2027-03-21")),
+        ("4 March for a week and a half", ("2027-03-04", None)),
+        ("4-9 March, give or take 2 days", ("2027-03-04", "2027-03-09")),
+        ("3 May, and I must book by 20 January", ("2027-05-03", None)),
+        ("Paris to Rome, arriving 4 March", ("2027-03-04", None)),
+    ],
+)
+def test_a_day_may_be_counted_from_another(text, expected):
+    assert facts(read(text), "depart_on", "return_on") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Paris to Rome by Monday",
+        "Paris to Rome around 4 March",
+        "Paris to Rome on a Monday in March",
+        "Paris to Rome, leaving between 3 and 5 May",
+        "Boston to Zurich, I must be there on 4 March",
+    ],
+)
+def test_a_day_that_need_not_be_the_departure_is_asked_about(text):
+    reading = read(text)
+    assert (reading.criteria.depart_on, "depart_on" in asked(reading)) == (None, True)

@@ -24,6 +24,12 @@ def test_s10_children_without_ages_are_kept_and_their_ages_asked_for():
         ("a family of four with two kids aged 1 and 2", (2, 2, [1, 2])),
         ("2 people and a child of 5", (2, 1, [5])),
         ("me and two other people", (3, None, None)),
+        ("family of four (kids 7 and 11)", (2, 2, [7, 11])),
+        ("5 people, 2 are kids aged 3 and 4", (3, 2, [3, 4])),
+        ("2 adults and my mother", (3, None, None)),
+        ("me +1", (2, None, None)),
+        ("2 adults, no, 3", (3, None, None)),
+        ("2 adults, my 2 kids are staying home", (2, None, None)),
         ("for Tom and me", (2, None, None)),
         ("to visit my parents", (None, None, None)),
     ],
@@ -32,6 +38,14 @@ def test_the_party_is_counted(text, expected):
     reading = read(f"{TRIP}, {text}")
     assert facts(reading, "adults", "children", "child_ages") == expected
     assert reading.questions == ()
+
+
+def test_children_may_be_given_by_an_age_that_they_are_under():
+    assert facts(read(f"{TRIP}, 6 of us, 2 under 12"), "adults", "children") == (4, 2)
+
+
+def test_a_total_that_may_include_uncounted_children_is_asked_about():
+    assert set(asked(read(f"{TRIP}, five of us with the kids"))) == {"adults", "children"}
 
 
 def test_ages_in_spanish_may_be_in_months():

@@ -15,13 +15,21 @@ def changes(present, reading):
 
 
 LATER = {"depart_on": "2027-05-08", "return_on": "2027-05-15"}
+NO_PARTS = {"flight_budget": None, "accommodation_budget": None}
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("a day later, and up to 900", LATER | {"total_budget": "900"}),
-        ("un día después, y hasta 900", LATER | {"total_budget": "900"}),
+        ("a day later, and up to 900", LATER | NO_PARTS | {"total_budget": "900"}),
+        ("un día después, y hasta 900", LATER | NO_PARTS | {"total_budget": "900"}),
+        ("up to 800", {"total_budget": "800"}),
+        ("1200 in total, 400 for the flights", {"total_budget": "1200", "flight_budget": "400"}),
+        ("hotel up to 120 a night", {"nightly_budget": "120", "accommodation_budget": None}),
+        ("move it to 8 May", LATER),
+        ("Osaka rather than Tokyo", {"destination": "OSA"}),
+        ("forget the stars", {"min_stars": None}),
+        ("direct is not needed", {"max_stops": None}),
         ("push it back a day", LATER),
         ("come back two days later", {"return_on": "2027-05-16"}),
         ("leave a day earlier", {"depart_on": "2027-05-06"}),
@@ -38,8 +46,8 @@ LATER = {"depart_on": "2027-05-08", "return_on": "2027-05-15"}
         ("increase the hotel budget by 100", {"accommodation_budget": "700"}),
         ("100 more for the flights", {"flight_budget": "400"}),
         ("100 less for the flights", {"flight_budget": "200"}),
-        ("600 per person", {"total_budget": "1200"}),
-        ("no budget", {"flight_budget": None, "accommodation_budget": None}),
+        ("600 per person", NO_PARTS | {"total_budget": "1200"}),
+        ("no budget", NO_PARTS),
         ("stops are fine", {"max_stops": None}),
         ("any hotel", {"min_stars": None}),
         ("business class", {"cabin": "business"}),
@@ -64,12 +72,27 @@ def test_a_change_is_laid_over_the_present_criteria(present, text, expected):
         ("leave on 20 May", "return_on"),
         ("up to 900 euros", "currency"),
         ("add a child", "child_ages"),
+        ("a day earlier or later", "depart_on"),
+        ("el fin de semana siguiente, hasta 900", "depart_on"),
+        ("a day later and 10% more", "total_budget"),
+        ("two adults fewer", "adults"),
         ("to Portland", "destination"),
     ],
 )
 def test_a_change_that_is_unclear_is_asked_about(present, text, field):
     reading = refine(present, text)
     assert (set(asked(reading)), reading.email) == ({field}, None)
+
+
+@pytest.mark.parametrize("text", ["one adult fewer", "remove one adult", "una persona menos"])
+def test_a_traveller_can_be_taken_off(present, text):
+    four = present.model_copy(update={"adults": 4})
+    assert changes(four, refine(four, text)) == {"adults": 3}
+
+
+def test_a_new_total_keeps_a_limit_on_only_one_part(present):
+    capped = present.model_copy(update={"accommodation_budget": None})
+    assert changes(capped, refine(capped, "up to 900")) == {"total_budget": "900"}
 
 
 def test_a_null_lifts_a_limit_but_keeps_the_currency(present):
