@@ -223,3 +223,20 @@ async def test_s21_a_lost_acknowledgement_is_uncertain_and_resent_once_as_the_sa
 async def test_s6_a_missing_rate_is_blamed_only_for_the_part_that_is_short(selling):
     app = await selling([out(seats=1), home()], [stay(), stay("taipei-priced", currency="TWD")])
     assert "TWD" not in (await search(app, adults=2))["notice"]
+
+
+async def test_s6_a_refinement_never_relabels_a_budget(app):
+    trip = await app.ask()
+    refused = await app.post(
+        trip, "refine", {"criteria": {"currency": "JPY", "flight_budget": 5e4}}
+    )
+    assert [question["field"] for question in refused.json()["questions"]] == ["currency"]
+
+    restated = {"currency": "JPY", "flight_budget": 50_000, "accommodation_budget": None}
+    trip = await app.signal(trip, "refine", {"criteria": restated})
+    trip = await app.signal(trip, "refine", {"criteria": {"currency": None, "max_stops": 0}})
+    assert trip["options"][0]["total"]["currency"] == "JPY"
+
+
+async def test_s8_two_airports_of_one_city_can_be_asked_for_by_code(app):
+    assert (await search(app, "LGW", "STN"))["criteria"]["destination"]["airports"] == ["STN"]

@@ -226,14 +226,18 @@ def _read_currency(named: set[str], draft: Draft) -> None:
     if len(codes) > 1:
         draft.doubt("currency", "currency_choice", choices=tuple(sorted(codes)))
     elif codes:
-        code, before = codes.pop(), draft.present.get("currency")
-        kept = [
-            name for name in BUDGETS if draft[name] and name not in {*draft.read, *draft.stated}
-        ]
-        if kept and code != before:  # the other budgets must not be relabelled
-            draft.doubt("currency", "currency_changed", before=before, now=code)
+        code = codes.pop()
+        if would_relabel(draft, code):
+            draft.doubt("currency", "currency_changed", before=draft.present["currency"], now=code)
         else:
             draft.read["currency"] = code
+
+
+def would_relabel(draft: Draft, currency: str | None) -> bool:
+    """Whether a budget that the trip already has would pass into another currency unchanged."""
+    given = {*draft.read, *draft.stated}
+    keeps_one = any(draft[name] for name in BUDGETS if name not in given)
+    return keeps_one and currency != draft.present["currency"]
 
 
 def _local(codes: list[str], draft: Draft) -> list[str]:

@@ -28,7 +28,9 @@ def _check_places(draft: Draft, flying: bool) -> None:
         draft.ask("destination", "destination" if flying else "destination_of_stay")
     elif flying and origin:
         shared = set(origin.airports) & set(destination.airports)
-        if shared or centre(origin) == centre(destination):
+        # Two airports of one city are a slip in a sentence, but meant when given field by field.
+        meant = {"origin", "destination"} <= draft.stated.keys()
+        if shared or (centre(origin) == centre(destination) and not meant):
             draft.ask("destination", "same_place", origin=origin, destination=destination)
 
 

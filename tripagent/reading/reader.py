@@ -4,6 +4,7 @@ import unicodedata
 from datetime import date
 
 from tripagent.criteria import FIRST_DAY, LAST_DAY, Criteria, Question, StatedCriteria
+from tripagent.reading.budgets import would_relabel
 from tripagent.reading.checks import check, check_recipient
 from tripagent.reading.draft import Draft
 from tripagent.reading.gaps import GapFiller, fill_gaps
@@ -110,6 +111,10 @@ def _follow_changes(draft: Draft) -> None:
         draft.read["one_way"] = "accommodation" in draft.criteria().parts or not draft["return_on"]
     if draft["one_way"] and not present["one_way"] and "include" not in changed:
         draft.read["include"] = ("flights",)
+    if "currency" in draft.stated and draft["currency"] is None:
+        del draft.stated["currency"]  # a currency is no limit, so a null lifts nothing
+    if "currency" in draft.stated and would_relabel(draft, draft["currency"]):
+        draft.ask("currency", "currency_changed", before=present["currency"], now=draft["currency"])
 
 
 def _interpretation(draft: Draft, email: str | None, note: str | None) -> Interpretation:
