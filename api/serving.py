@@ -53,6 +53,8 @@ async def serve(settings: Settings, host: str, port: int, *, run_trips: bool) ->
     except (OSError, OverflowError) as error:
         raise BadSetting(f"cannot listen on {host}, port {port}: {error}") from None
     with listener:
+        # Connections inherit this. Without it, each answer waits 40 ms for a delayed ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         address = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
         async with open_service(settings, address=address, run_trips=run_trips) as service:
