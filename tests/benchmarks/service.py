@@ -1,8 +1,8 @@
-"""The whole product over HTTP: start-up, memory, latency, throughput, and 100,000 waiting trips.
+"""The whole product over HTTP: start-up, memory, latency, and 100,000 waiting trips.
 
-    python -m tests.benchmarks.service [start] [catalog] [throughput] [waiting]
+    python -m tests.benchmarks.service [start] [catalog] [waiting]
 
-Reads /proc, so it needs Linux. With TEST_POSTGRES_URL, the last two run on PostgreSQL too.
+Reads /proc, so it needs Linux. With TEST_POSTGRES_URL, the last runs on PostgreSQL too.
 """
 
 import asyncio
@@ -157,27 +157,32 @@ async def catalog():
         with served(folder, catalog=files) as server:
             seconds, times = time.perf_counter() - started, await latencies(server, 300)
             print(
-                f"100,000 flights, 10,000 stays: request to Sent in a median {median(times):.1f} ms,"
+                f"100,000 flights, 10,000 stays: request to Sent, median {median(times):.1f} ms,"
                 f" {quantiles(times, n=20)[-1]:.1f} ms at p95;"
                 f" start-up {seconds:.1f} s; {megabytes(server):.0f} MB"
             )
 
 
-async def throughput(at_once=50, each=20):
-    async def traveller(server, trips):
-        async with Client(server) as client:
-            for _ in range(trips):
-                await client.ask_and_book()
+async def heat(kind, seconds, at_once=50):
+    """Request, options, mail and booking: the turn that `tests.benchmarks.engines` gives us."""
+    took = []
 
-    for kind in kinds():
-        rates = []
-        with empty_database(kind) as (folder, settings), served(folder, **settings) as server:
-            await traveller(server, 5)
-            for _ in range(3):
-                started = time.perf_counter()
-                await asyncio.gather(*(traveller(server, each) for _ in range(at_once)))
-                rates.append(at_once * each / (time.perf_counter() - started))
-        print(f"{kind}, request to Booked, {at_once} at once: {median(rates):.0f} trips/s")
+    async def traveller(until):
+        async with Client(server) as client:
+            while (started := time.perf_counter()) < until:
+                await client.ask_and_book()
+                took.append(time.perf_counter() - started)
+
+    with empty_database(kind) as (folder, settings), served(folder, **settings) as server:
+        await traveller(time.perf_counter() + 2)
+        took.clear()
+        started, cpu = time.perf_counter(), cpu_seconds(server)
+        await asyncio.gather(*(traveller(started + seconds) for _ in range(at_once)))
+        return {
+            "rate": len(took) / (time.perf_counter() - started),
+            "cpu_ms": (cpu_seconds(server) - cpu) / len(took) * 1000,
+            "median_ms": median(took) * 1000,
+        }
 
 
 async def waiting(total=100_000, idle_seconds=30):
@@ -208,6 +213,6 @@ async def waiting(total=100_000, idle_seconds=30):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, catalog, throughput, waiting)}
+    parts = {part.__name__: part for part in (start, catalog, waiting)}
     for name in sys.argv[1:] or parts:
         uvloop.run(parts[name]())

@@ -1,17 +1,19 @@
 """A request while it is being read: what is known so far, and what must be asked."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from tripagent.criteria import Criteria, Question
+from tripagent.criteria import FIRST_DAY, LAST_DAY, Criteria, Question
 from tripagent.phrases import LOCALES, Language, Phrasebook, listed
 from tripagent.places.gazetteer import gazetteer
 from tripagent.places.lookup import city_for
 from tripagent.request import Place
 
 PHRASES = Phrasebook("tripagent.reading")
+Today = date | Callable[[Place | None], date]
+"""The traveller's date, or what tells it from the place where the trip starts."""
 
 
 @dataclass
@@ -19,7 +21,7 @@ class Draft:
     """Values lie in three layers: `stated` over `read` over `present`."""
 
     language: Language
-    today: date
+    given_today: Today
     stated: dict[str, Any] = field(default_factory=dict)
     """Given field by field."""
     read: dict[str, Any] = field(default_factory=dict)
@@ -33,6 +35,12 @@ class Draft:
             if name in layer:
                 return layer[name]
         return None
+
+    @property
+    def today(self) -> date:
+        given = self.given_today
+        day = given if isinstance(given, date) else given(self["origin"] or self["destination"])
+        return max(FIRST_DAY, min(LAST_DAY, day))
 
     def says(self, name: str) -> bool:
         """Whether this very request turns it on, whatever the trip had before."""

@@ -1,12 +1,11 @@
 """Turns what a caller sent into a complete request, or into questions."""
 
 import unicodedata
-from datetime import date
 
-from tripagent.criteria import FIRST_DAY, LAST_DAY, Criteria, Question, StatedCriteria
+from tripagent.criteria import Criteria, Question, StatedCriteria
 from tripagent.reading.budgets import would_relabel
 from tripagent.reading.checks import check, check_recipient
-from tripagent.reading.draft import Draft
+from tripagent.reading.draft import Draft, Today
 from tripagent.reading.gaps import GapFiller, fill_gaps
 from tripagent.reading.grammar import give_roles, recognise
 from tripagent.reading.patterns import Terms
@@ -50,7 +49,7 @@ class Reader:
         question: str | None,
         stated: StatedCriteria | None,
         email: str | None,
-        today: date,
+        today: Today,
     ) -> Interpretation:
         """`stated` wins over the question, and `email` over an address in it."""
         terms, draft = _read(question, stated, today, present=None)
@@ -66,7 +65,7 @@ class Reader:
         *,
         question: str | None,
         stated: StatedCriteria | None,
-        today: date,
+        today: Today,
     ) -> Interpretation:
         """Lays the changes over the present criteria. A null in `stated` lifts that limit."""
         terms, draft = _read(question, stated, today, present)
@@ -80,13 +79,12 @@ class Reader:
 
 
 def _read(
-    question: str | None, stated: StatedCriteria | None, today: date, present: TripRequest | None
+    question: str | None, stated: StatedCriteria | None, today: Today, present: TripRequest | None
 ) -> tuple[Terms, Draft]:
     text = unicodedata.normalize("NFC", question or "").replace("\r\n", "\n")
     tokens = tokenise(text)
     usual = (stated.language if stated else None) or (present.language if present else None)
     written_in = language_of(tokens, default=usual or "en")
-    today = max(FIRST_DAY, min(LAST_DAY, today))
     draft = Draft(usual or written_in, today, present=dict(present or ()))
     if stated:
         take_stated(stated, draft)

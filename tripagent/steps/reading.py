@@ -26,20 +26,16 @@ class Incomplete(Exception):
 
 
 async def interpret(signal: FindTrip, staff: Staff) -> Interpretation:
-    """Without the traveller's `today`, it is the date where the trip starts."""
-    now = staff.clock.now()
-    read = partial(
-        staff.reader.interpret, question=signal.question, stated=signal.criteria, email=signal.email
+    return await staff.reader.interpret(
+        question=signal.question,
+        stated=signal.criteria,
+        email=signal.email,
+        today=signal.today or partial(_local_date, staff.clock.now()),
     )
-    reading = await read(today=signal.today or now.date())
-    start = reading.criteria.origin or reading.criteria.destination
-    if signal.today is None and start and (today := _date_at(start, now)) != now.date():
-        return await read(today=today)
-    return reading
 
 
-def _date_at(place: Place, now: datetime) -> date:
-    return now.astimezone(places.zone(place)).date()
+def _local_date(now: datetime, place: Place | None) -> date:
+    return (now.astimezone(places.zone(place)) if place else now).date()
 
 
 async def start_search(signal: FindTrip, staff: Staff) -> SearchStarted:
@@ -64,9 +60,11 @@ async def refinement(
     today: date | None,
     staff: Staff,
 ) -> RefineTrip:
-    today = today or _date_at(trip.request.origin or trip.request.destination, staff.clock.now())
     reading = await staff.reader.refine(
-        trip.request, question=question, stated=criteria, today=today
+        trip.request,
+        question=question,
+        stated=criteria,
+        today=today or partial(_local_date, staff.clock.now()),
     )
     request = _complete(reading, staff)
     return RefineTrip(request=request, question=question, model_note=reading.model_note)

@@ -14,14 +14,21 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from statistics import median
 
+import uvloop
+
+from tests.benchmarks import service
 from tests.databases import scratch_postgres
 
+PRODUCT = "tripagent over HTTP"
+PEERS = ("langgraph", "dbos")
 ENTRANTS = [
     ("statemachine", "SQLite"),
     ("langgraph", "SQLite"),
+    (PRODUCT, "SQLite"),
     ("dbos", "SQLite"),
     ("statemachine", "PostgreSQL"),
     ("dbos", "PostgreSQL"),
+    (PRODUCT, "PostgreSQL"),
 ]
 _PEER_SETTINGS = ("LANGSMITH", "LANGCHAIN", "DBOS", "OTEL")  # these could switch telemetry on
 
@@ -37,6 +44,8 @@ def new_database(kind):
 
 
 def run_heat(engine, kind, seconds):
+    if engine == PRODUCT:
+        return uvloop.run(service.heat(kind, seconds))
     quiet = {name: text for name, text in os.environ.items() if not name.startswith(_PEER_SETTINGS)}
     with new_database(kind) as url:
         command = [sys.executable, "-m", f"{__package__}.heat", engine, url, str(seconds)]
@@ -49,13 +58,15 @@ def report(heats):
     print("| Engine | Database | Trips/s (range) | Its process's CPU per trip | Median trip |")
     print("|---|---|---|---|---|")
     for (engine, kind), its in heats.items():
-        name = engine if engine == "statemachine" else f"{engine} {version(engine)}"
+        name = f"{engine} {version(engine)}" if engine in PEERS else engine
         rates = [heat["rate"] for heat in its]
         cpu, took = (median(heat[figure] for heat in its) for figure in ("cpu_ms", "median_ms"))
         spread = f"{rate[engine, kind]:.0f} ({min(rates):.0f} to {max(rates):.0f})"
         print(f"| {name} | {kind} | {spread} | {cpu:.1f} ms | {took:.0f} ms |")
-    fastest_peer = max(value for (engine, _), value in rate.items() if engine != "statemachine")
+    fastest_peer = max(value for (engine, _), value in rate.items() if engine in PEERS)
     print(f"\nSQLite: {rate['statemachine', 'SQLite'] / fastest_peer:.1f} times the fastest peer")
+    product = rate[PRODUCT, "SQLite"] / rate["langgraph", "SQLite"]
+    print(f"The whole product on SQLite: {product:.2f} times LangGraph on the workload")
     if ("dbos", "PostgreSQL") in rate:
         ratio = rate["statemachine", "PostgreSQL"] / rate["dbos", "PostgreSQL"]
         print(f"PostgreSQL: {ratio:.1f} times DBOS")
