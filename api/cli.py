@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import sys
 from collections.abc import Coroutine, Sequence
 from importlib.metadata import version
@@ -59,7 +60,10 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _settings_with_logs() -> Settings:
+def _prepare_to_run() -> Settings:
+    # A trip makes thousands of objects and few cycles: at the default of 700, a tenth of the
+    # time went on collecting.
+    gc.set_threshold(20_000)
     settings = load_settings()
     log_as_json(settings.log_level)
     return settings
@@ -68,14 +72,14 @@ def _settings_with_logs() -> Settings:
 async def _serve(options: argparse.Namespace) -> int:
     from api.serving import serve
 
-    await serve(_settings_with_logs(), options.host, options.port, run_trips=not options.no_worker)
+    await serve(_prepare_to_run(), options.host, options.port, run_trips=not options.no_worker)
     return 0
 
 
 async def _work(options: argparse.Namespace) -> int:
     from api.working import work
 
-    return 0 if await work(_settings_with_logs(), options.metrics) else 1
+    return 0 if await work(_prepare_to_run(), options.metrics) else 1
 
 
 async def _diagram(options: argparse.Namespace) -> int:

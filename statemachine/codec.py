@@ -1,6 +1,7 @@
 """Between values and rows. Old versions are upgraded as they are read."""
 
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar, cast
 
 from pydantic_core import from_json, to_json
 from sqlalchemy import Row
@@ -129,11 +130,17 @@ def read_fact(process: Process, entry: journal.Entry) -> Event | journal.TaskFac
     return _read(kind, entry.version, data)
 
 
+@lru_cache(maxsize=128)
+def _parse(kind: type[Stored], data: str) -> Stored:
+    """A request reads one snapshot several times. The text is the key, so none is ever stale."""
+    return kind.model_validate_json(data)
+
+
 def _read(kind: type[T], version: int, data: str | Values) -> T:
     if version > kind.version:
         raise ValueError(f"{kind.__name__} version {version} is from a later release")
     if isinstance(data, str) and version == kind.version:
-        return kind.model_validate_json(data)
+        return cast(T, _parse(kind, data))
     fields = from_json(data) if isinstance(data, str) else data
     for old in range(version, kind.version):
         fields = kind.upgrade(fields, old)

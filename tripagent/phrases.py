@@ -3,7 +3,8 @@
 import tomllib
 from collections.abc import Iterable
 from datetime import date
-from functools import cache
+from decimal import Decimal
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Literal
 
@@ -37,10 +38,20 @@ def _phrases(package: str, language: Language) -> dict[str, str]:
 
 def show(value: object, language: Language) -> str:
     if isinstance(value, Money):
-        return format_currency(value.amount, value.currency, locale=LOCALES[language])
+        return _money(value.amount, value.currency, language)
     if isinstance(value, date):
-        return format_date(value, "full", locale=LOCALES[language])
+        return _day(value.toordinal(), language)
     return str(value)
+
+
+@lru_cache(maxsize=4096)
+def _money(amount: Decimal, currency: str, language: Language) -> str:
+    return format_currency(amount, currency, locale=LOCALES[language])
+
+
+@lru_cache(maxsize=1024)
+def _day(ordinal: int, language: Language) -> str:
+    return format_date(date.fromordinal(ordinal), "full", locale=LOCALES[language])
 
 
 def listed(

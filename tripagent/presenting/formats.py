@@ -32,7 +32,6 @@ def counted(count: int, thing: str, language: Language) -> str:
     return say(language, f"{thing}_{'one' if count == 1 else 'other'}", count=count)
 
 
-@lru_cache(1024)
 def money(amount: Money, language: Language) -> str:
     return show(amount, language)
 
@@ -44,7 +43,6 @@ def number(value: Decimal, language: Language) -> str:
     return format_decimal(rounded, locale=LOCALES[language], decimal_quantization=False)
 
 
-@lru_cache(1024)
 def long_day(day: date, language: Language) -> str:
     return show(day, language)
 
