@@ -61,9 +61,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _prepare_to_run() -> Settings:
-    # A trip makes thousands of objects and few cycles: at the default of 700, a tenth of the
-    # time went on collecting.
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000)  # a trip makes thousands of objects, and hardly any cycles
     settings = load_settings()
     log_as_json(settings.log_level)
     return settings
