@@ -123,12 +123,13 @@ async def latencies(server, count):
 
 
 @contextmanager
-def empty_database(kind):
+def empty_database(kind, flights=40, stays=20):
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         url = f"sqlite:///{folder}/trips.db"
         if kind == "PostgreSQL":
             url = stack.enter_context(databases.scratch_postgres(os.environ["TEST_POSTGRES_URL"]))
-        yield folder, {"database_url": url, "catalog": write_catalog(folder, 40, 20, [LEAVE, BACK])}
+        catalog = write_catalog(folder, flights, stays, [LEAVE, BACK])
+        yield folder, {"database_url": url, "catalog": catalog}
 
 
 def kinds():
@@ -163,7 +164,7 @@ async def catalog():
             )
 
 
-async def heat(kind, seconds, at_once=50):
+async def heat(kind, seconds, rows, at_once=50):
     """Request, options, mail and booking: the turn that `tests.benchmarks.engines` gives us."""
     took = []
 
@@ -173,7 +174,7 @@ async def heat(kind, seconds, at_once=50):
                 await client.ask_and_book()
                 took.append(time.perf_counter() - started)
 
-    with empty_database(kind) as (folder, settings), served(folder, **settings) as server:
+    with empty_database(kind, *rows) as (folder, settings), served(folder, **settings) as server:
         await traveller(time.perf_counter() + 2)
         took.clear()
         started, cpu = time.perf_counter(), cpu_seconds(server)

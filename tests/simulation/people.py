@@ -82,8 +82,9 @@ class Operator:
         listed = [sale for sale in sales if sale.listed_at <= self._airline.now()]
         if not listed and self._airline.now() < task.since + timedelta(hours=8):
             return
+        given_up = any(each.kind == "undo" for each in trip.tasks.values())
         for sale in listed:
-            in_booking = sale.key.startswith(f"{trip.id}-{trip.entered}-")
+            in_booking = not given_up and sale.key.startswith(f"{trip.id}-{trip.entered}-")
             confirmed = reference_of(sale) in str(getattr(trip.state, "confirmation", ""))
             sale.cancelled = not (in_booking or confirmed)
         await agency.resolve(trip, True, None)

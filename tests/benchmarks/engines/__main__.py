@@ -19,16 +19,18 @@ import uvloop
 from tests.benchmarks import service
 from tests.databases import scratch_postgres
 
-PRODUCT = "tripagent over HTTP"
+FIVE, ONE = "tripagent, five options", "tripagent, one option"
+CATALOG_ROWS = {FIVE: (40, 20), ONE: (4, 2)}  # flights and stays
 PEERS = ("langgraph", "dbos")
 ENTRANTS = [
     ("statemachine", "SQLite"),
     ("langgraph", "SQLite"),
-    (PRODUCT, "SQLite"),
+    (FIVE, "SQLite"),
+    (ONE, "SQLite"),
     ("dbos", "SQLite"),
     ("statemachine", "PostgreSQL"),
     ("dbos", "PostgreSQL"),
-    (PRODUCT, "PostgreSQL"),
+    (FIVE, "PostgreSQL"),
 ]
 _PEER_SETTINGS = ("LANGSMITH", "LANGCHAIN", "DBOS", "OTEL")  # these could switch telemetry on
 
@@ -44,8 +46,8 @@ def new_database(kind):
 
 
 def run_heat(engine, kind, seconds):
-    if engine == PRODUCT:
-        return uvloop.run(service.heat(kind, seconds))
+    if engine in CATALOG_ROWS:
+        return uvloop.run(service.heat(kind, seconds, CATALOG_ROWS[engine]))
     quiet = {name: text for name, text in os.environ.items() if not name.startswith(_PEER_SETTINGS)}
     with new_database(kind) as url:
         command = [sys.executable, "-m", f"{__package__}.heat", engine, url, str(seconds)]
@@ -65,8 +67,9 @@ def report(heats):
         print(f"| {name} | {kind} | {spread} | {cpu:.1f} ms | {took:.0f} ms |")
     fastest_peer = max(value for (engine, _), value in rate.items() if engine in PEERS)
     print(f"\nSQLite: {rate['statemachine', 'SQLite'] / fastest_peer:.1f} times the fastest peer")
-    product = rate[PRODUCT, "SQLite"] / rate["langgraph", "SQLite"]
-    print(f"The whole product on SQLite: {product:.2f} times LangGraph on the workload")
+    for product in CATALOG_ROWS:
+        ratio = rate[product, "SQLite"] / rate["langgraph", "SQLite"]
+        print(f"{product}: {ratio:.2f} times LangGraph on the workload")
     if ("dbos", "PostgreSQL") in rate:
         ratio = rate["statemachine", "PostgreSQL"] / rate["dbos", "PostgreSQL"]
         print(f"PostgreSQL: {ratio:.1f} times DBOS")
