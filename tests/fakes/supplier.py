@@ -5,7 +5,7 @@ import socket
 import threading
 from collections import defaultdict, deque
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from email.utils import format_datetime
@@ -76,8 +76,10 @@ class FakeSupplier:
         with self._lock:
             due = [entry for entry in self._slow_calls if entry[0] <= self.now()]
             self._slow_calls = [entry for entry in self._slow_calls if entry not in due]
-            for _, call, request, fault in due:
-                self._take_effect(call, request, fault)
+            for at, call, request, fault in due:
+                # The clock may have jumped: the wait to be listed began when the call was due.
+                left = fault.listed_after - (self.now() - at)
+                self._take_effect(call, request, replace(fault, listed_after=left))
 
     def answer(self, request):
         with self._lock:
