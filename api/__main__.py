@@ -1,6 +1,16 @@
+"""Where the `tripagent` command begins."""
+
+import gc
 import sys
 
-from api.cli import main
+
+def main() -> int:
+    # Importing, and each trip after it, makes thousands of objects and hardly any cycles.
+    gc.set_threshold(50_000)
+    from api import cli
+
+    return cli.main()
+
 
 if __name__ == "__main__":
     sys.exit(main())

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import gc
 import sys
 from collections.abc import Coroutine, Sequence
 from importlib.metadata import version
@@ -60,8 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _prepare_to_run() -> Settings:
-    gc.set_threshold(20_000)  # a trip makes thousands of objects, and hardly any cycles
+def _settings_with_logs() -> Settings:
     settings = load_settings()
     log_as_json(settings.log_level)
     return settings
@@ -70,14 +68,14 @@ def _prepare_to_run() -> Settings:
 async def _serve(options: argparse.Namespace) -> int:
     from api.serving import serve
 
-    await serve(_prepare_to_run(), options.host, options.port, run_trips=not options.no_worker)
+    await serve(_settings_with_logs(), options.host, options.port, run_trips=not options.no_worker)
     return 0
 
 
 async def _work(options: argparse.Namespace) -> int:
     from api.working import work
 
-    return 0 if await work(_prepare_to_run(), options.metrics) else 1
+    return 0 if await work(_settings_with_logs(), options.metrics) else 1
 
 
 async def _diagram(options: argparse.Namespace) -> int:
