@@ -6,6 +6,8 @@ import pytest
 from hypothesis import settings
 
 from tests import databases
+from tests.fakes.duffel import FakeDuffel
+from tests.fakes.liteapi import FakeLiteApi
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -41,6 +43,18 @@ def database_url(request, tmp_path):
     if request.param == "postgres":
         return request.getfixturevalue("postgres_url")
     return f"sqlite:///{tmp_path / 'trips.db'}"
+
+
+@pytest.fixture
+def airline(clock):
+    with FakeDuffel(clock).serving() as fake:
+        yield fake
+
+
+@pytest.fixture
+def hotels(clock):
+    with FakeLiteApi(clock).serving() as fake:
+        yield fake
 
 
 def pytest_addoption(parser):

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import re
 import signal
 import sys
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.crash.cluster import ROOT
+from tests.processes import environment
 
 
 @dataclass
@@ -43,9 +43,7 @@ class Member:
 class Fleet:
     def __init__(self, folder, **settings):
         self._folder = folder
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TRIPAGENT_")}
-        ours = {f"TRIPAGENT_{name.upper()}": str(value) for name, value in settings.items()}
-        self._environment = inherited | ours | {"PYTHONPATH": str(ROOT)}
+        self._environment = environment(settings) | {"PYTHONPATH": str(ROOT)}
         self.ever, self.address = [], None
         self._launched = 0
 

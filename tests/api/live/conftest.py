@@ -7,25 +7,11 @@ from tests.api.live.desk import (
     OPERATOR,
 )
 from tests.fakes import duffel, liteapi
-from tests.fakes.duffel import FakeDuffel
-from tests.fakes.liteapi import FakeLiteApi
 
 
 @pytest.fixture
 def clock():
     return ManualClock(NOW)
-
-
-@pytest.fixture
-def airline(clock):
-    with FakeDuffel(clock).serving() as fake:
-        yield fake
-
-
-@pytest.fixture
-def hotels(clock):
-    with FakeLiteApi(clock).serving() as fake:
-        yield fake
 
 
 @pytest.fixture

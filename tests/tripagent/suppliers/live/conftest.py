@@ -1,7 +1,7 @@
 import pytest
 
-from tests.fakes.duffel import TOKEN, FakeDuffel
-from tests.fakes.liteapi import KEY, FakeLiteApi
+from tests.fakes.duffel import TOKEN
+from tests.fakes.liteapi import KEY
 from tests.tripagent.suppliers.live.samples import SkippingClock, Wire
 from tripagent.suppliers.duffel import Duffel
 from tripagent.suppliers.liteapi import LiteApi
@@ -15,18 +15,6 @@ def clock():
 @pytest.fixture
 def wire():
     return Wire()
-
-
-@pytest.fixture
-def airline(clock):
-    with FakeDuffel(clock).serving() as fake:
-        yield fake
-
-
-@pytest.fixture
-def hotels(clock):
-    with FakeLiteApi(clock).serving() as fake:
-        yield fake
 
 
 @pytest.fixture
