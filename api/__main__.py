@@ -7,9 +7,9 @@ import sys
 def main() -> int:
     # Importing, and each trip after it, makes thousands of objects and hardly any cycles.
     gc.set_threshold(50_000)
-    from api import cli
+    from api.cli import commands
 
-    return cli.main()
+    return commands.main()
 
 
 if __name__ == "__main__":

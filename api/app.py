@@ -6,13 +6,13 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from api.gate import Gate
+from api.http.gate import Gate
+from api.http.metrics import Metrics
+from api.http.problems import Problem, handle_problems
+from api.http.routes import drawings, health, signals, trips
 from api.logs import AccessLog
-from api.metrics import Metrics
 from api.pages import add_pages
-from api.problems import Problem, handle_problems
-from api.routes import drawings, health, signals, trips
-from api.wiring import Service
+from api.wiring import Runtime
 
 _DESCRIPTION = """
 Ask for a trip in plain words with `POST /trips`, wait for its options with
@@ -21,7 +21,7 @@ Refusals are RFC 9457 problems, and change nothing.
 """
 
 
-def create_app(service: Service) -> FastAPI:
+def create_app(runtime: Runtime) -> FastAPI:
     app = FastAPIOffline(
         title="tripagent",
         version=version("tripagent"),
@@ -30,13 +30,13 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         swagger_ui_parameters={"tryItOutEnabled": True, "validatorUrl": None},
     )
-    app.state.service = service
-    app.state.metrics = Metrics(service.engine)
+    app.state.runtime = runtime
+    app.state.metrics = Metrics(runtime.engine)
     for routes in (trips, signals, drawings, health):
         app.include_router(routes.router)
     add_pages(app)
     handle_problems(app)
-    app.add_middleware(Gate, local_only=service.settings.api_key is None)
+    app.add_middleware(Gate, local_only=runtime.settings.api_key is None)
     app.add_middleware(AccessLog)
     _describe_problems(app)
     return app

@@ -24,13 +24,12 @@ from statemachine import (
     open_sqlite,
     runner_for,
 )
-from tripagent.agency import Agency
 from tripagent.agents import AccommodationSupplier, FlightSupplier
+from tripagent.desk.desk import Desk
 from tripagent.mail import SmtpSender, TemplateMailWriter
 from tripagent.process import TRIP
 from tripagent.rates import ReferenceRates
-from tripagent.reading import Reader
-from tripagent.staff import Rules, Staff, Suppliers
+from tripagent.reading import RequestReader
 from tripagent.suppliers.catalog import (
     CatalogAccommodations,
     CatalogError,
@@ -39,6 +38,7 @@ from tripagent.suppliers.catalog import (
 )
 from tripagent.suppliers.demo import DemoAccommodations, DemoFlights
 from tripagent.suppliers.ledger import Ledger
+from tripagent.trip.roster import Agents, Rules, Suppliers
 
 if TYPE_CHECKING:
     from tripagent.llm import LanguageModel
@@ -50,38 +50,38 @@ DEFAULT_SENDER = "tripagent@localhost"
 
 
 @dataclass(frozen=True)
-class Service:
+class Runtime:
     settings: Settings
-    agency: Agency
+    desk: Desk
     runner: Runner | None
 
     @property
     def engine(self) -> Engine:
-        return self.agency.engine
+        return self.desk.engine
 
 
 @asynccontextmanager
-async def open_service(
+async def open_runtime(
     settings: Settings,
     *,
     address: str | None = None,
     run_trips: bool = True,
     clock: Clock | None = None,
-    restaff: Callable[[Staff], Staff] = lambda staff: staff,
+    swap_agents: Callable[[Agents], Agents] = lambda agents: agents,
     max_working: int = MAX_WORKING,
-) -> AsyncIterator[Service]:
-    """Migrate the database and start running trips. `restaff` lets a test swap agents."""
+) -> AsyncIterator[Runtime]:
+    """Migrate the database and start running trips. `swap_agents` lets a test swap agents."""
     clock = clock or SystemClock()
     async with AsyncExitStack() as stack:
         database = await open_database(settings)
         stack.push_async_callback(database.close)
-        staff = restaff(_staff(settings, database, clock, address, stack))
+        agents = swap_agents(_agents(settings, database, clock, address, stack))
         await migrate(database)
-        await migrate(database, "tripagent.migrations")
-        engine = Engine(TRIP, database, staff, clock=clock, max_working=max_working)
+        await migrate(database, "tripagent.records.migrations")
+        engine = Engine(TRIP, database, agents, clock=clock, max_working=max_working)
         runner = await stack.enter_async_context(runner_for(engine)) if run_trips else None
         await engine.look_for_unreadable()
-        yield Service(settings, Agency(engine, staff), runner)
+        yield Runtime(settings, Desk(engine, agents), runner)
 
 
 async def open_database(settings: Settings, *, read_only: bool = False) -> Database:
@@ -95,21 +95,21 @@ def require_postgres(settings: Settings, what: str) -> None:
         raise BadSetting(f"{what} needs PostgreSQL: set {PREFIX}DATABASE_URL to postgresql://...")
 
 
-def _staff(
+def _agents(
     settings: Settings, database: Database, clock: Clock, address: str | None, stack: AsyncExitStack
-) -> Staff:
+) -> Agents:
     rates, ledger = ReferenceRates(), Ledger(database)
     model = language_model(settings, stack)
     approval_above = settings.approval_above
     if approval_above is None and settings.has_live_supplier:
         approval_above = Decimal(0)
-    return Staff(
+    return Agents(
         rules=Rules(settings.currency, settings.offer_ttl, approval_above, settings.operator_email),
         site=settings.public_url or address,
         links_at=PageLinks,
         clock=clock,
         rates=rates,
-        reader=Reader(model),
+        reader=RequestReader(model),
         real=_real_suppliers(settings, ledger, clock, stack),
         demo=Suppliers(DemoFlights(ledger, rates), DemoAccommodations(ledger, rates)),
         mail_writer=mail_writer(settings),

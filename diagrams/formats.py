@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from functools import lru_cache
 from types import MappingProxyType
 
-from diagrams.bpmn_svg import to_svg
-from diagrams.bpmn_xml import to_bpmn
-from diagrams.dot import render_dot, to_dot
-from diagrams.elements import Scope
-from diagrams.geometry import Drawing
-from diagrams.layout import lay_out
-from diagrams.mapping import to_elements
-from diagrams.mermaid import to_mermaid
-from diagrams.statechart import statechart
+from diagrams.bpmn.elements import Scope
+from diagrams.bpmn.layout import lay_out
+from diagrams.bpmn.mapping import to_elements
+from diagrams.bpmn.svg import to_svg
+from diagrams.bpmn.xml import to_bpmn
+from diagrams.shared.geometry import Drawing
+from diagrams.statechart.chart import statechart
+from diagrams.statechart.dot import render_dot, to_dot
+from diagrams.statechart.mermaid import to_mermaid
 from statemachine import ProcessDescription, Progress
 
 MEDIA_TYPES: Mapping[str, str] = MappingProxyType(

@@ -1,10 +1,10 @@
 """Declare, check, persist and run a process. docs/engine.md is the manual."""
 
-from statemachine.batch import StartKey
-from statemachine.clock import Clock, ManualClock, SystemClock
-from statemachine.database import Database
-from statemachine.declaration import final, parallel, start, state
-from statemachine.description import (
+from statemachine.core.instance import Instance, Status
+from statemachine.core.journal import Entry
+from statemachine.declare.clock import Clock
+from statemachine.declare.declaration import final, parallel, start, state
+from statemachine.declare.description import (
     MoveDescription,
     ProcessDescription,
     Progress,
@@ -12,10 +12,7 @@ from statemachine.description import (
     StateDescription,
     StepDescription,
 )
-from statemachine.driver import AttemptReport
-from statemachine.embedded import EmbeddedRunner
-from statemachine.engine import Engine
-from statemachine.errors import (
+from statemachine.declare.errors import (
     Erased,
     Failure,
     InvalidProcess,
@@ -28,17 +25,22 @@ from statemachine.errors import (
     UnknownInstance,
     Unsettled,
 )
-from statemachine.instance import Incident, Instance, Status
-from statemachine.journal import Entry
-from statemachine.migrations import migrate
-from statemachine.model import DeadlinePassed, Event, Signal, State, Unreadable
-from statemachine.postgres import open_postgres
-from statemachine.process import Process
-from statemachine.queries import Census
-from statemachine.replay import verify
-from statemachine.runners import Runner, runner_for
-from statemachine.sqlite import open_sqlite
-from statemachine.steps import Attempt, Context, Resolution, Retry, Step, Work, step
+from statemachine.declare.model import DeadlinePassed, Event, Signal, State, Unreadable
+from statemachine.declare.process import Process
+from statemachine.declare.steps import Attempt, Context, Resolution, Retry, Step, Work, step
+from statemachine.declare.tasks import Incident
+from statemachine.run.clocks import ManualClock, SystemClock
+from statemachine.run.driver import AttemptReport
+from statemachine.run.embedded import EmbeddedRunner
+from statemachine.run.engine import Engine
+from statemachine.run.replay import verify
+from statemachine.run.runners import Runner, runner_for
+from statemachine.store.batch import StartKey
+from statemachine.store.database import Database
+from statemachine.store.migrations import migrate
+from statemachine.store.postgres import open_postgres
+from statemachine.store.queries import Census
+from statemachine.store.sqlite import open_sqlite
 
 __all__ = [
     "Attempt",

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from typing import Protocol, TypeVar
 
-from tripagent.letters import Envelope, Letterhead, Mail
-from tripagent.offers import Accommodation, AccommodationOffers, Flight, FlightOffers
-from tripagent.options import Advice, TripOption
-from tripagent.purchases import BookingConfirmation, Order, Purchase, Quote
-from tripagent.request import TripRequest
-from tripagent.travellers import Objection, Traveller, TripSelection
+from tripagent.domain.letters import Envelope, Letterhead, Mail
+from tripagent.domain.offers import Accommodation, AccommodationOffers, Flight, FlightOffers
+from tripagent.domain.options import Advice, TripOption
+from tripagent.domain.purchases import BookingConfirmation, Order, Purchase, Quote
+from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import Objection, Traveller, TripSelection
 
 Offer = TypeVar("Offer", Flight, Accommodation, contravariant=True)
 

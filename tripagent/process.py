@@ -1,20 +1,9 @@
 """The trip. Running it, the signals it takes and every diagram of it come from this declaration."""
 
 from statemachine import Process, final, parallel, start, state
-from tripagent import moves
-from tripagent.events import (
-    ApproveTrip,
-    BookTrip,
-    CancelTrip,
-    EmailSent,
-    FindTrip,
-    OfferLost,
-    RefineTrip,
-    ResultsFound,
-    SearchStarted,
-    TripBooked,
-)
-from tripagent.guards import (
+from tripagent.trip import moves
+from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
+from tripagent.trip.guards import (
     has_rounds_left,
     is_the_chosen_option,
     needs_approval,
@@ -25,7 +14,8 @@ from tripagent.guards import (
     was_offered,
     was_the_last_round,
 )
-from tripagent.states import (
+from tripagent.trip.signals import ApproveTrip, BookTrip, CancelTrip, FindTrip, RefineTrip
+from tripagent.trip.states import (
     AwaitingApproval,
     Booked,
     Booking,
@@ -36,7 +26,7 @@ from tripagent.states import (
     Sent,
     Started,
 )
-from tripagent.steps import booking, mailing, reading, searching
+from tripagent.trip.steps import booking, mailing, reading, searching
 
 TRIP = Process(
     "trip",

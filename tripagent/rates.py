@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Context, Decimal
 from functools import cache
 
-from tripagent.money import ExchangeRates, Rate
+from tripagent.domain.money import ExchangeRates, Rate
 
 _SIX_DIGITS = Context(prec=6)
 

@@ -9,14 +9,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from api.bodies import BookBody
+from api.http.bodies import BookBody
 from api.pages.forms import Form
 from api.pages.rendering import say
 from statemachine import Entry
-from tripagent.events import BookTrip
-from tripagent.options import TripOption
-from tripagent.phrases import LOCALES, Language
-from tripagent.request import TripRequest
+from tripagent.domain.language import Language
+from tripagent.domain.options import TripOption
+from tripagent.domain.request import TripRequest
+from tripagent.locales.phrasebook import LOCALES
+from tripagent.trip.signals import BookTrip
 
 EARLIEST_BIRTH = date(1900, 1, 1)
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}

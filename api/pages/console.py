@@ -5,10 +5,10 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from api.access import is_signed_in
+from api.http.access import is_signed_in
+from api.http.problems import Problem
 from api.pages.forms import Form
 from api.pages.rendering import own_address, page, routes_that_show
-from api.problems import Problem
 from diagrams import MEDIA_TYPES
 
 

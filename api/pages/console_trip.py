@@ -5,7 +5,8 @@ from typing import Any
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
-from api.access import OperatorAtTrip, service_of
+from api.http.access import OperatorAtTrip, service_of
+from api.http.routes.drawings import drawing
 from api.links import PageLinks
 from api.pages import actions
 from api.pages.console import console_page, console_router
@@ -13,10 +14,9 @@ from api.pages.forms import Form, Posted
 from api.pages.history import timeline
 from api.pages.rendering import LONGEST_POLL, PRIVATE, no_news, see_other
 from api.pages.trip_view import present_trip
-from api.routes.drawings import drawing
 from statemachine import Engine, Instance, Refused
-from tripagent.states import TripState, WithSelection
-from tripagent.steps.mailing import mail_in
+from tripagent.trip.states import TripState, WithSelection
+from tripagent.trip.steps.mailing import mail_in
 
 router = console_router("/console/trips/{id}")
 
@@ -41,7 +41,7 @@ async def console_trip(
 ) -> Response:
     instance = visit.instance
     if after is not None:
-        instance = await visit.service.engine.wait(instance.id, LONGEST_POLL, after=after)
+        instance = await visit.runtime.engine.wait(instance.id, LONGEST_POLL, after=after)
         if instance.seq <= after:
             return no_news()
     return await _show(request, instance, Form())
@@ -49,12 +49,12 @@ async def console_trip(
 
 @router.post("")
 async def console_form(request: Request, visit: OperatorAtTrip, form: Posted) -> Response:
-    agency, instance = visit.service.agency, visit.instance
+    desk, instance = visit.runtime.desk, visit.instance
     action = actions.named(_ACTIONS, form)
     try:
-        await action(agency, instance, form, "en")
+        await action(desk, instance, form, "en")
     except Refused as refusal:
-        instance = await agency.engine.get(instance.id)
+        instance = await desk.engine.get(instance.id)
         return await _show(request, instance, form, f"Nothing was changed: {refusal}.")
     if form.errors:
         return await _show(request, instance, form)
@@ -63,7 +63,7 @@ async def console_form(request: Request, visit: OperatorAtTrip, form: Posted) ->
 
 @router.get("/mail/{number}")
 async def console_mail(visit: OperatorAtTrip, number: int) -> Response:
-    written = mail_in(await visit.service.engine.history(visit.instance.id))
+    written = mail_in(await visit.runtime.engine.history(visit.instance.id))
     if not 1 <= number <= len(written):
         raise HTTPException(404, "there is no such mail")
     html = written[number - 1].html + '<base target="_blank">'  # its links leave the frame
@@ -73,12 +73,12 @@ async def console_mail(visit: OperatorAtTrip, number: int) -> Response:
 async def _show(
     request: Request, instance: Instance, form: Form, refusal: str | None = None
 ) -> Response:
-    agency, state = service_of(request).agency, instance.state
+    desk, state = service_of(request).desk, instance.state
     address, stuck = f"console/trips/{instance.id}", instance.stuck_tasks
     known: dict[str, Any] = {"trip": None}
     if isinstance(state, TripState):
         known = {
-            "trip": present_trip(agency, instance, state, "en"),
+            "trip": present_trip(desk, instance, state, "en"),
             "demo": state.trip.demo,
             "email": state.trip.email,
             "phone": state.selection.phone if isinstance(state, WithSelection) else None,
@@ -95,10 +95,10 @@ async def _show(
         address=address,
         form=form,
         can_retry=any(task.kind != "review" for task in stuck),
-        to_resolve=stuck[0] if _can_resolve(agency.engine, instance) else None,
+        to_resolve=stuck[0] if _can_resolve(desk.engine, instance) else None,
         can_erase=instance.is_final and not instance.tasks,
         **known,
-        **await _from_the_journal(agency.engine, instance),
+        **await _from_the_journal(desk.engine, instance),
     )
 
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from api.bodies import LONGEST_QUESTION
+from api.http.bodies import LONGEST_QUESTION
 from api.pages.rendering import say
-from tripagent.phrases import Language
+from tripagent.domain.language import Language
 
 
 @dataclass

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from api.http.timeline import event_of
 from api.pages.console import words
-from api.timeline import event_of
 from statemachine import Entry
 from tripagent.presenting import one_line
 

@@ -8,21 +8,21 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, Query, Request, Response
 
-from api.access import Operator, service_of
-from api.bodies import EXAMPLE_QUESTION
+from api.http.access import Operator, service_of
+from api.http.bodies import EXAMPLE_QUESTION
+from api.http.problems import problem_for
+from api.http.routes.drawings import drawing
 from api.pages.console import console_page, console_router, words
 from api.pages.forms import Form, Posted
 from api.pages.rendering import see_other
-from api.problems import problem_for
-from api.routes.drawings import drawing
 from statemachine import Instance, Overloaded, StartKey
-from tripagent.criteria import Criteria
-from tripagent.events import FindTrip
-from tripagent.phrases import show
+from tripagent.domain.criteria import Criteria
+from tripagent.domain.request import Place
+from tripagent.locales.phrasebook import show
 from tripagent.presenting import Fact, RequestView, present_request
-from tripagent.request import Place
-from tripagent.states import Trip, TripState, WithSelection
-from tripagent.steps.reading import Incomplete
+from tripagent.trip.signals import FindTrip
+from tripagent.trip.states import Trip, TripState, WithSelection
+from tripagent.trip.steps.reading import Incomplete
 
 router = console_router()
 
@@ -61,7 +61,7 @@ async def overview(
 
 
 @router.post("/")
-async def ask(request: Request, service: Operator, form: Posted) -> Response:
+async def ask(request: Request, runtime: Operator, form: Posted) -> Response:
     question, status = form.question("en"), 422
     if question == "":
         form.reject("question", "Say where and when, and to which address the options should go.")
@@ -72,7 +72,7 @@ async def ask(request: Request, service: Operator, form: Posted) -> Response:
     digest = sha256(f"console {box} {question}".encode()).hexdigest()
     signal, understood = FindTrip(question=question, today=form.today), None
     try:
-        instance = await service.agency.find(signal, StartKey(digest, digest))
+        instance = await runtime.desk.find(signal, StartKey(digest, digest))
         return see_other(request, f"console/trips/{instance.id}")
     except Incomplete as incomplete:
         form.reject("question", *(each.question for each in incomplete.reading.questions))

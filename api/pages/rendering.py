@@ -15,9 +15,10 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from api.access import service_of
-from api.problems import EXPECTED, Problem, problem_for
-from tripagent.phrases import Language, Phrasebook
+from api.http.access import service_of
+from api.http.problems import EXPECTED, Problem, problem_for
+from tripagent.domain.language import Language
+from tripagent.locales.phrasebook import Phrasebook
 
 STATIC = Path(__file__).parent / "static"
 LONGEST_POLL = 25
@@ -34,8 +35,8 @@ _POLICY = (
     " frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
-say = Phrasebook("api.pages").say
-as_in_mail = Phrasebook("tripagent.mail").say
+say = Phrasebook("pages").say
+as_in_mail = Phrasebook("mail").say
 
 
 def page(
@@ -46,7 +47,7 @@ def page(
         "language": language,
         "say": partial(say, language),
         "as_in_mail": partial(as_in_mail, language),
-        "demo": service_of(request).agency.staff.is_demo,
+        "demo": service_of(request).desk.agents.is_demo,
         "live": None,
         "working": False,
         "refusal": None,

@@ -4,7 +4,7 @@ import re
 
 from fastapi import Request, Response
 
-from api.access import (
+from api.http.access import (
     SIGN_IN_COOKIE,
     SIGN_IN_LASTS,
     refuse_cross_site_write,
@@ -30,17 +30,17 @@ async def to_overview(request: Request) -> Response:
 @router.post("/sign-in")
 async def sign_in(request: Request, form: Posted) -> Response:
     refuse_cross_site_write(request)
-    service, wanted = service_of(request), form.value("next")
+    runtime, wanted = service_of(request), form.value("next")
     response = see_other(request, wanted if _TRIP_PAGE.fullmatch(wanted) else "")
-    if service.settings.api_key is None:
+    if runtime.settings.api_key is None:
         return response
-    key = service.settings.api_key.get_secret_value()
+    key = runtime.settings.api_key.get_secret_value()
     if not same_secret(form.typed.pop("key", "").strip(), key):
         form.reject("key", "That is not the API key.")
         return sign_in_page(request, form)
     response.set_cookie(
         SIGN_IN_COOKIE,
-        sign_in_cookie(service, key),
+        sign_in_cookie(runtime, key),
         max_age=int(SIGN_IN_LASTS.total_seconds()),
         # The Origin is the browser's view, also where a proxy ends TLS.
         secure=request.headers.get("origin", str(request.url)).startswith("https:"),

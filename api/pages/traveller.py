@@ -5,7 +5,8 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
-from api.access import Visit, service_of, trip_by_id, trip_by_token
+from api.http.access import Visit, service_of, trip_by_id, trip_by_token
+from api.http.problems import Problem
 from api.links import PageLinks
 from api.pages import actions, booking_form
 from api.pages.forms import Form, Posted
@@ -20,12 +21,12 @@ from api.pages.rendering import (
     see_other,
 )
 from api.pages.trip_view import present_trip
-from api.problems import Problem
 from statemachine import Instance, Refused, UnknownInstance
-from tripagent.letters import Letterhead
-from tripagent.phrases import LOCALES, Language
+from tripagent.domain.language import Language
+from tripagent.domain.letters import Letterhead
+from tripagent.locales.phrasebook import LOCALES
 from tripagent.presenting import moment
-from tripagent.states import (
+from tripagent.trip.states import (
     AwaitingApproval,
     Booked,
     Booking,
@@ -54,12 +55,12 @@ router = APIRouter(prefix="/trip/{trip_id}", route_class=routes_that_show(_troub
 
 
 async def _visit(request: Request, trip_id: str, token: str = "") -> Visit:
-    service = service_of(request)
-    instance = await trip_by_token(service, token)
+    runtime = service_of(request)
+    instance = await trip_by_token(runtime, token)
     if instance is None or instance.id != trip_id:
-        _readable(await trip_by_id(service, trip_id))  # if not, the token may well be right
+        _readable(await trip_by_id(runtime, trip_id))  # if not, the token may well be right
         raise UnknownInstance(trip_id)
-    return Visit(service, instance, is_operator=False)
+    return Visit(runtime, instance, is_operator=False)
 
 
 _LinkHolder = Annotated[Visit, Depends(_visit)]
@@ -80,7 +81,7 @@ def _address(instance: Instance) -> str:
 async def traveller_page(
     request: Request, visit: _LinkHolder, option: str = "", after: int | None = None
 ) -> Response:
-    engine, instance = visit.service.engine, visit.instance
+    engine, instance = visit.runtime.engine, visit.instance
     if after is not None:
         instance = await engine.wait(instance.id, LONGEST_POLL, after=after)
         if instance.seq <= after:
@@ -94,12 +95,12 @@ async def traveller_page(
 
 @router.post("")
 async def traveller_form(request: Request, visit: _LinkHolder, form: Posted) -> Response:
-    agency, instance = visit.service.agency, visit.instance
+    desk, instance = visit.runtime.desk, visit.instance
     language = _readable(instance).trip.request.language
     try:
-        await actions.named(_ACTIONS, form)(agency, instance, form, language)
+        await actions.named(_ACTIONS, form)(desk, instance, form, language)
     except Refused:
-        return _show(request, await agency.engine.get(instance.id), form, refused=True)
+        return _show(request, await desk.engine.get(instance.id), form, refused=True)
     if form.errors:
         return _show(request, instance, form)
     return see_other(request, _address(instance))
@@ -119,9 +120,7 @@ async def traveller_calendar(visit: _LinkHolder) -> Response:
         written_at=instance.updated_at,
         request=booked.trip.request,
     )
-    mail = visit.service.agency.staff.mail_writer.booked(
-        head, booked.selection, booked.confirmation
-    )
+    mail = visit.runtime.desk.agents.mail_writer.booked(head, booked.selection, booked.confirmation)
     headers = PRIVATE | {"Content-Disposition": 'attachment; filename="trip.ics"'}
     return Response(mail.calendar, headers=headers, media_type="text/calendar")
 
@@ -129,7 +128,7 @@ async def traveller_calendar(visit: _LinkHolder) -> Response:
 def _show(request: Request, instance: Instance, form: Form, *, refused: bool = False) -> Response:
     state, address, option_id = _readable(instance), _address(instance), form.value("option_id")
     trip, language = state.trip, state.trip.request.language
-    view = present_trip(service_of(request).agency, instance, state, language)
+    view = present_trip(service_of(request).desk, instance, state, language)
     options = state.options if isinstance(state, WithOptions) else ()
     heading, body = _headline(instance, language)
     is_old_choice = option_id in trip.earlier_options and bool(view.options)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from api.answers import route_of
+from api.http.answers import route_of
 from statemachine import Instance
-from tripagent.agency import Agency
-from tripagent.phrases import Language
+from tripagent.desk.desk import Desk
+from tripagent.domain.language import Language
 from tripagent.presenting import (
     Fact,
     OptionView,
@@ -16,7 +16,7 @@ from tripagent.presenting import (
     present_request,
     present_travellers,
 )
-from tripagent.states import Booked, TripState, WithOptions, WithSelection
+from tripagent.trip.states import Booked, TripState, WithOptions, WithSelection
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +33,11 @@ class TripView:
     references: tuple[Fact, ...] = ()
 
 
-def present_trip(
-    agency: Agency, instance: Instance, state: TripState, language: Language
-) -> TripView:
+def present_trip(desk: Desk, instance: Instance, state: TripState, language: Language) -> TripView:
     request = state.trip.request
     view = TripView(
         request=present_request(request, language),
-        signals=tuple(map(route_of, agency.signals(instance))),
+        signals=tuple(map(route_of, desk.signals(instance))),
         round=state.trip.round,
         notice=one_line(getattr(state, "notice", None) or ""),
     )

@@ -8,7 +8,7 @@ import httpx
 
 from api.app import create_app
 from api.settings import Settings
-from api.wiring import MAX_WORKING, Service, open_service
+from api.wiring import MAX_WORKING, Runtime, open_runtime
 from statemachine import ManualClock, verify
 from tripagent.process import TRIP
 
@@ -42,12 +42,12 @@ def bearer(token):
 
 @dataclass
 class App:
-    service: Service
+    runtime: Runtime
     clock: ManualClock
     http: httpx.AsyncClient
 
     async def settle(self):
-        await self.service.runner.settle()
+        await self.runtime.runner.settle()
 
     async def pass_time(self, step=None, **duration):
         """Move the clock, all at once or by `step` seconds, and run what falls due."""
@@ -90,28 +90,30 @@ class App:
         return await self.signal(trip, "book", choice(trip, index, **changes))
 
     async def differences(self):
-        return (await verify(TRIP, self.service.engine.database))[1]
+        return (await verify(TRIP, self.runtime.engine.database))[1]
 
 
 @asynccontextmanager
 async def running(
-    database_url, *, clock=None, staff=None, run_trips=True, max_working=MAX_WORKING, **settings
+    database_url, *, clock=None, agents=None, run_trips=True, max_working=MAX_WORKING, **settings
 ):
     """`staff` replaces agents: a dict of `Staff`'s fields, or a function of the wired `Staff`."""
     clock = clock or ManualClock(NOW)
     async with (
-        open_service(
+        open_runtime(
             OnlyArguments(database_url=database_url, **settings),
             address=ADDRESS,
             clock=clock,
             run_trips=run_trips,
             max_working=max_working,
-            restaff=staff if callable(staff) else lambda wired: replace(wired, **(staff or {})),
-        ) as service,
+            swap_agents=agents
+            if callable(agents)
+            else lambda wired: replace(wired, **(agents or {})),
+        ) as runtime,
         httpx.AsyncClient(
-            transport=httpx.ASGITransport(create_app(service)),
+            transport=httpx.ASGITransport(create_app(runtime)),
             base_url=ADDRESS,
             headers=bearer(settings["api_key"]) if "api_key" in settings else {},
         ) as http,
     ):
-        yield App(service, clock, http)
+        yield App(runtime, clock, http)

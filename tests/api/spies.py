@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tripagent.staff import Suppliers
+from tripagent.trip.roster import Suppliers
 
 CALLS = {"find_flights", "find_accommodations", "reprice", "purchase", "look_up", "release"}
 
@@ -28,16 +28,16 @@ class Spy:
 def spying(before):
     """For `staff=`."""
 
-    def restaff(staff):
-        which = "demo" if staff.is_demo else "real"
-        suppliers = getattr(staff, which)
+    def swap_agents(agents):
+        which = "demo" if agents.is_demo else "real"
+        suppliers = getattr(agents, which)
         spies = Suppliers(
             Spy("flights", suppliers.flights, before),
             Spy("stays", suppliers.accommodations, before),
         )
-        return replace(staff, **{which: spies})
+        return replace(agents, **{which: spies})
 
-    return restaff
+    return swap_agents
 
 
 class Script:

@@ -45,7 +45,7 @@ async def test_a_token_opens_its_own_trip_and_nothing_else(serve):
 async def test_a_token_sees_no_operator_mail_and_no_incident_details(serve):
     script = Script()
     script.errors["flights.purchase"] = [NeedsOperator("our balance is empty")]
-    app = await serve(api_key=KEY, operator_email="desk@example.com", staff=spying(script))
+    app = await serve(api_key=KEY, operator_email="desk@example.com", agents=spying(script))
     trip = await app.book(await app.ask())
 
     for part in ("", "/events", "/mail"):

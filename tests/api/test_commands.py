@@ -11,8 +11,8 @@ from contextlib import closing
 import httpx
 import pytest
 
-from api.bodies import EXAMPLE_QUESTION
-from api.cli import main
+from api.cli.commands import main
+from api.http.bodies import EXAMPLE_QUESTION
 from tests.api.catalogs import write_catalog
 from tests.api.harness import PHONE, RITA
 from tests.fakes.smtp import SmtpServer

@@ -9,7 +9,7 @@ from tests.api.catalogs import flight, home, out, stay, write_catalog
 from tests.api.harness import QUESTION, choice, running
 from tests.api.spies import Script, spying
 from tests.fakes.smtp import SmtpServer
-from tripagent.purchases import OfferRefused
+from tripagent.domain.purchases import OfferRefused
 
 
 async def test_the_two_searches_overlap(serve):
@@ -19,7 +19,7 @@ async def test_the_two_searches_overlap(serve):
         async with asyncio.timeout(30):
             await both.wait()
 
-    assert (await (await serve(staff=spying(meet))).ask())["state"] == "Sent"
+    assert (await (await serve(agents=spying(meet))).ask())["state"] == "Sent"
 
 
 async def test_when_nothing_fits_the_notice_names_a_value_that_does(serve, tmp_path):
@@ -50,7 +50,7 @@ async def test_refining_keeps_the_recipient_and_refuses_the_old_options(app):
 
 async def test_the_twentieth_round_is_the_last(serve, tmp_path):
     script = Script()
-    app = await serve(catalog=write_catalog(tmp_path / "catalog"), staff=spying(script))
+    app = await serve(catalog=write_catalog(tmp_path / "catalog"), agents=spying(script))
     trip = await app.ask()
     for budget in range(301, 320):
         trip = await app.signal(trip, "refine", {"criteria": {"flight_budget": budget}})
@@ -148,7 +148,7 @@ async def test_refused_flights_release_the_room_and_are_not_offered_again(serve,
     script = Script()
     script.errors["flights.purchase"] = [OfferRefused("sold out")]
     catalog = write_catalog(tmp_path / "c", [out(), out("later", 120), home()], [stay(rooms=1)])
-    app = await serve(catalog=catalog, staff=spying(script), approval_above=1)
+    app = await serve(catalog=catalog, agents=spying(script), approval_above=1)
     trip = await app.book(await app.ask())
 
     trip = await app.signal(trip, "approve", {"option_id": trip["chosen_option_id"]})
@@ -172,7 +172,7 @@ async def test_the_last_seat_is_sold_once(serve, tmp_path):
 async def test_a_fault_of_the_account_is_an_incident_that_the_operator_settles(serve):
     script = Script()
     script.errors["flights.purchase"] = [NeedsOperator("the balance is empty")]
-    app = await serve(staff=spying(script))
+    app = await serve(agents=spying(script))
     trip = await app.book(await app.ask())
     assert (trip["state"], trip["incident"]["step"]) == ("Booking", "book_flights")
     assert trip["options"][0]["accommodation"]["name"] in (await app.mail(trip))[-1]["text"]
@@ -229,7 +229,7 @@ async def test_erasing_leaves_no_personal_data_and_keeps_seats_and_key(serve, tm
         tables = inspect(connection).get_table_names()
         return repr([connection.exec_driver_sql(f"SELECT * FROM {t}").all() for t in tables])
 
-    stored = await app.service.engine.database.read(everything)
+    stored = await app.runtime.engine.database.read(everything)
     assert not [text for text in ("noop@", "Moura", "912345678") if text in stored]
     assert (await app.http.get(f"/trips/{trip['id']}")).status_code == 404
     assert (await app.http.post("/trips", **post)).status_code == 410
@@ -264,7 +264,7 @@ async def test_listings_filter_and_page_newest_first(app):
 async def test_a_worker_with_no_address_links_to_where_the_trip_was_asked_for(database_url):
     async with running(database_url, run_trips=False, public_url="https://trips.example") as app:
         trip = (await app.http.post("/trips", json={"question": QUESTION})).json()
-    async with running(database_url, staff={"site": None}) as worker:
+    async with running(database_url, agents={"site": None}) as worker:
         await worker.settle()
         assert trip["link"].startswith("https://trips.example/trip/")
         assert trip["link"] in (await worker.mail(trip))[0]["text"]
@@ -273,7 +273,7 @@ async def test_a_worker_with_no_address_links_to_where_the_trip_was_asked_for(da
 async def test_a_repeated_resolution_does_not_settle_the_next_incident(serve):
     script = Script()
     script.errors = {f"{part}.purchase": [NeedsOperator("no")] for part in ("stays", "flights")}
-    app = await serve(staff=spying(script))
+    app = await serve(agents=spying(script))
     trip = await app.book(await app.ask())
     word = {"outcome": "done", "reference": "ROOM1"}
     await app.signal(trip, "resolve", word)

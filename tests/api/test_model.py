@@ -31,7 +31,7 @@ def offered(trip):
         (HANG, "did not answer"),
     ],
 )
-async def test_s13_a_failing_model_changes_no_offer_and_is_journalled(serve, server, answer, cause):
+async def test_a_failing_model_changes_no_offer_and_is_journalled(serve, server, answer, cause):
     server.answer = answer
     patience = timedelta(seconds=0.3 if answer is HANG else 20)
     app = await serve(**server.settings, llm_timeout=patience)

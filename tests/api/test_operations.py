@@ -15,7 +15,7 @@ async def samples(app):
 
 async def test_metrics_count_states_steps_retries_and_incidents(serve):
     script = Script()
-    app = await serve(staff=spying(script))
+    app = await serve(agents=spying(script))
     await app.ask()
     script.errors["flights.find_flights"] = [Unavailable("busy"), NeedsOperator("bad key")]
     await app.ask()
@@ -42,7 +42,7 @@ async def test_a_full_disk_gives_503_and_fails_health_until_there_is_room(tmp_pa
 
         async def allow(pages):
             pragma = f"PRAGMA max_page_count = {pages}"
-            await app.service.engine.database.write(lambda c: c.exec_driver_sql(pragma).close())
+            await app.runtime.engine.database.write(lambda c: c.exec_driver_sql(pragma).close())
 
         assert (await app.http.get("/healthz")).json() == {"status": "ok"}
         await allow(1)

@@ -140,7 +140,7 @@ async def test_bad_addresses_are_problems(app, path, status, cause):
 
 async def test_beyond_the_working_limit_callers_are_told_to_come_back(serve):
     go_on = asyncio.Event()
-    app = await serve(max_working=1, staff=spying(lambda call: go_on.wait()))
+    app = await serve(max_working=1, agents=spying(lambda call: go_on.wait()))
     first = await app.http.post("/trips", json={"question": QUESTION})
     second = await app.http.post("/trips", json={"question": QUESTION})
     go_on.set()

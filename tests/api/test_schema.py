@@ -7,7 +7,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from api.bodies import EXAMPLE_QUESTION
+from api.http.bodies import EXAMPLE_QUESTION
 from tests.api.harness import bearer
 from tests.processes import served
 

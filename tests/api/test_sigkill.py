@@ -38,7 +38,7 @@ class Killer:
 def live_for(commits, database_url):
     async def live():
         async with running(database_url) as app:
-            app.service.engine.writer.listeners.insert(0, Killer(commits))
+            app.runtime.engine.writer.listeners.insert(0, Killer(commits))
             await app.book(await app.ask())
 
     asyncio.run(live())
@@ -65,12 +65,12 @@ async def test_after_sigkill_a_restart_finishes_the_trip_once(tmp_path):
             before = await app.events(trip)
         killed_in.add(trip["state"])
 
-        async with running(database_url, staff=spying(script := Script())) as app:
+        async with running(database_url, agents=spying(script := Script())) as app:
             await app.settle()
             if (trip := await app.get(trip))["state"] == "Sent":
                 trip = await app.book(trip)
             assert (trip["state"], len(await app.mail(trip))) == ("Booked", 2)
-            assert await app.service.engine.database.read(sql(COUNT_BOOKINGS)) == [(2,)]
+            assert await app.runtime.engine.database.read(sql(COUNT_BOOKINGS)) == [(2,)]
             assert max(finished(await app.events(trip)).values()) == 1
             assert await app.differences() == {}
         assert not {CALL_OF.get(step) for step in finished(before)} & set(script.calls)

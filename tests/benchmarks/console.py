@@ -36,8 +36,8 @@ async def milliseconds(app, address):
 
 async def measure(database_url, trips):
     script = Script()
-    async with running(database_url, staff=spying(script)) as app:
-        engine, ids = app.service.engine, await originals(app, script)
+    async with running(database_url, agents=spying(script)) as app:
+        engine, ids = app.runtime.engine, await originals(app, script)
         await fill(engine.database, ids, trips, journals=False)
         print(f"{sum((await engine.census()).by_state.values()):,} trips stored")
         print(f"first request, which lays out the diagram: {await milliseconds(app, '/'):.0f} ms")

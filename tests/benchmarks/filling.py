@@ -5,7 +5,7 @@ from functools import partial
 import psycopg
 from sqlalchemy import BigInteger, String, cast, func, literal, null, select, true
 
-from statemachine.tables import instances, journal, tasks
+from statemachine.store.tables import instances, journal, tasks
 
 COPIES_PER_TRANSACTION = 2000
 # A copy's id has the form of a real one, and sorts as older than any.

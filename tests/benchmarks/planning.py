@@ -16,8 +16,8 @@ from statemachine import migrate, open_sqlite
 from tests.tripagent.planning import samples
 from tests.tripagent.planning.samples import round_trip, single, stay, way_home, way_out
 from tests.tripagent.suppliers.builtin.samples import OUT, request
-from tripagent.money import Money
-from tripagent.offers import AccommodationOffers, FlightOffers
+from tripagent.domain.money import Money
+from tripagent.domain.offers import AccommodationOffers, FlightOffers
 from tripagent.planning import plan, stay_dates
 from tripagent.rates import ReferenceRates
 from tripagent.suppliers.catalog import CatalogAccommodations, CatalogFlights, read_catalog
@@ -154,7 +154,7 @@ async def catalogs(folder):
     del catalog
 
     database = await open_sqlite(folder / "ledger.db")
-    await migrate(database, "tripagent.migrations")
+    await migrate(database, "tripagent.records.migrations")
     ledger = Ledger(database)
     for name, catalog in loaded.items():
         await searching(f"search, JSON, plan: {name}", catalog, ledger)

@@ -7,7 +7,7 @@ from time import perf_counter
 
 from tests.tripagent.reading.asking import TODAY
 from tests.tripagent.reading.scoring import CORPUS, cases
-from tripagent.reading import Reader
+from tripagent.reading import RequestReader
 
 LONGEST = 4000
 REPEATED = (
@@ -29,7 +29,7 @@ async def milliseconds(text, rounds):
     times = []
     for _ in range(rounds):
         start = perf_counter()
-        await Reader().interpret(question=text, stated=None, email=None, today=TODAY)
+        await RequestReader().interpret(question=text, stated=None, email=None, today=TODAY)
         times.append((perf_counter() - start) * 1000)
     return median(times)
 

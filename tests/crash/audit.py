@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from sqlalchemy import select
 
-from statemachine.tables import journal
+from statemachine.store.tables import journal
 from tests.crash.travellers import NIGHTS
 
 LONGEST_STANDSTILL = 30

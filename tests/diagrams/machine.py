@@ -6,7 +6,8 @@ from itertools import product
 from typing import NamedTuple
 
 import statemachine
-from statemachine import Failure, Process, Refused, Unavailable, decisions, folding
+from statemachine import Failure, Process, Refused, Unavailable
+from statemachine.core import decisions, folding
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -133,7 +134,7 @@ class Machine:
             guards = sorted({guard for move in moves for guard in move.guards})
             for answers in product([True, False], repeat=len(guards)):
                 self._verdicts, self._asked = dict(zip(guards, answers, strict=True)), set()
-                draft = decisions.Draft(self._process, instance, NOW)
+                draft = decisions.PendingChange(self._process, instance, NOW)
                 try:
                     self._act(draft, action)
                 except Refused:

@@ -4,9 +4,9 @@ from contextlib import suppress
 from datetime import timedelta
 
 from statemachine import Refused
-from tripagent.criteria import StatedCriteria
-from tripagent.events import FindTrip
-from tripagent.travellers import Passport, Traveller
+from tripagent.domain.criteria import StatedCriteria
+from tripagent.domain.travellers import Passport, Traveller
+from tripagent.trip.signals import FindTrip
 
 _PASSPORT = Passport(number="XK4471902", country="PT", expires_on="2031-01-01")
 _PARTY = [
@@ -38,15 +38,15 @@ class Customer:
     def thinking_time(self):
         return timedelta(minutes=self._dice.choice((1, 45, 2 * 24 * 60)))
 
-    async def choose(self, agency, trip):
+    async def choose(self, desk, trip):
         with suppress(Refused):
             if len(self.accepted) >= _MOST_CHOICES:
-                await agency.cancel(trip)
+                await desk.cancel(trip)
                 return
             option = self._dice.choice(trip.state.options)
             self.accepted[option.id] = option
             for _ in range(self._dice.choice((1, 1, 2))):  # Some press the button twice.
-                await agency.book(trip, option.id, self._party, "+351912345678")
+                await desk.book(trip, option.id, self._party, "+351912345678")
 
 
 class Operator:
@@ -58,25 +58,25 @@ class Operator:
     def response_time(self):
         return timedelta(seconds=self._dice.choice((1, 40, 200, 1800, 8 * 3600)))
 
-    async def attend(self, agency, trip):
+    async def attend(self, desk, trip):
         incident = trip.incident
         with suppress(Refused):
             if incident.kind == "review":
-                await self._review(agency, trip)
+                await self._review(desk, trip)
             elif (
                 incident.kind == "watch"
                 or trip.state_name != "Booking"
                 or self._dice.random() < 0.4
             ):
-                await agency.retry(trip)
+                await desk.retry(trip)
             elif incident.step == "release_accommodation":
-                await self._release(agency, trip)
+                await self._release(desk, trip)
             else:
                 fake = self._airline if incident.step == "book_flights" else self._hotels
                 sale = _listed(fake, f"{trip.id}-{trip.entered}-{incident.step}")
-                await agency.resolve(trip, sale is not None, sale and reference_of(sale))
+                await desk.resolve(trip, sale is not None, sale and reference_of(sale))
 
-    async def _review(self, agency, trip):
+    async def _review(self, desk, trip):
         task = trip.stuck_tasks[0]
         sales = [sale for sale in (*self._airline.held, *self._hotels.held) if names(task, sale)]
         listed = [sale for sale in sales if sale.listed_at <= self._airline.now()]
@@ -87,13 +87,13 @@ class Operator:
             in_booking = not given_up and sale.key.startswith(f"{trip.id}-{trip.entered}-")
             confirmed = reference_of(sale) in str(getattr(trip.state, "confirmation", ""))
             sale.cancelled = not (in_booking or confirmed)
-        await agency.resolve(trip, True, None)
+        await desk.resolve(trip, True, None)
 
-    async def _release(self, agency, trip):
+    async def _release(self, desk, trip):
         by_hand = self._dice.random() < 0.6
         for sale in self._hotels.held:
             sale.cancelled = by_hand and sale.key.startswith(f"{trip.id}-{trip.entered}-")
-        await agency.resolve(trip, by_hand, None)
+        await desk.resolve(trip, by_hand, None)
 
 
 def names(incident, sale):

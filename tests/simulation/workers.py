@@ -59,9 +59,9 @@ class Worker:
                 transport=self._line_to(world.hotels),
             ),
         )
-        self.staff = world.staff(*self._suppliers)
+        self.agents = world.agents(*self._suppliers)
         self.engine = Engine(
-            TRIP, self, self.staff, clock=world.clock, new_id=lambda: world.trip_id
+            TRIP, self, self.agents, clock=world.clock, new_id=lambda: world.trip_id
         )
         self.runner = EmbeddedRunner(self.engine, grace=0)
 

@@ -15,12 +15,12 @@ from tests.fakes.liteapi import FakeLiteApi, Hotel, Room
 from tests.simulation import faults
 from tests.simulation.people import Customer, Operator
 from tests.simulation.workers import Worker
-from tripagent.agency import Agency
+from tripagent.desk.desk import Desk
 from tripagent.mail import TemplateMailWriter
 from tripagent.process import TRIP
 from tripagent.rates import ReferenceRates
-from tripagent.reading import Reader
-from tripagent.staff import Rules, Staff, Suppliers
+from tripagent.reading import RequestReader
+from tripagent.trip.roster import Agents, Rules, Suppliers
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
 _MOST_TURNS = 5000
@@ -55,14 +55,14 @@ class World:
         self.reader = Engine(TRIP, database, None, clock=self.clock)
         self._workers, self._diary, self._expected, self._order = [], [], set(), count()
 
-    def staff(self, flights, accommodations):
-        return Staff(
+    def agents(self, flights, accommodations):
+        return Agents(
             rules=Rules("USD", timedelta(days=3), None, None),
             site="http://127.0.0.1",
             links_at=PageLinks,
             clock=self.clock,
             rates=ReferenceRates(),
-            reader=Reader(),
+            reader=RequestReader(),
             real=Suppliers(flights, accommodations),
             demo=Suppliers(),
             mail_writer=_MAIL_WRITER,
@@ -127,21 +127,21 @@ class World:
             self._expected.remove(visit)
             if workers := self._awake():
                 with workers[-1].spared():
-                    agency = Agency(workers[-1].engine, workers[-1].staff)
-                    await visit(agency, await self.reader.get(self.trip_id))
+                    desk = Desk(workers[-1].engine, workers[-1].agents)
+                    await visit(desk, await self.reader.get(self.trip_id))
 
         if visit not in self._expected:
             self._expected.add(visit)
             self._after(delay, arrive)
 
-    async def _choose(self, agency, trip):
+    async def _choose(self, desk, trip):
         if trip.state_name == "Sent":
-            await self.customer.choose(agency, trip)
+            await self.customer.choose(desk, trip)
 
-    async def _attend(self, agency, trip):
+    async def _attend(self, desk, trip):
         if trip.incident:
             self._visits_left -= 1
-            await self._operator.attend(agency, trip)
+            await self._operator.attend(desk, trip)
 
     async def _add_worker(self):
         self._workers.append(worker := Worker(self))

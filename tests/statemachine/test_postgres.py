@@ -13,7 +13,7 @@ from sqlalchemy import make_url, text
 from sqlalchemy.exc import IntegrityError
 
 from statemachine import StorageUnavailable, UnknownInstance, migrate, open_postgres
-from statemachine.tables import METADATA
+from statemachine.store.tables import METADATA
 from tests import databases
 from tests.fakes.network import Network
 

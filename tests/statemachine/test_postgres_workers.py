@@ -25,7 +25,7 @@ class Machine(Running):
 @pytest.fixture
 async def machine(postgres_url, shop):
     """`await machine()` is one process; without `works`, its runner is left to the test."""
-    from statemachine.postgres.runner import ProcrastinateRunner
+    from statemachine.run.postgres.runner import ProcrastinateRunner
 
     clock = ManualClock(datetime(2027, 1, 15, tzinfo=UTC))
 

@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 
 from examples.print_shop import PRINT_SHOP, PlaceOrder
 from statemachine import EmbeddedRunner, Engine, StorageUnavailable, Unsettled, migrate, open_sqlite
-from statemachine.tables import METADATA
+from statemachine.store.tables import METADATA
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from tests import databases
 from tests.api.catalogs import home, out, stay, write_catalog
 from tests.api.harness import QUESTION, choice, running
 from tests.api.spies import spying
-from tripagent.purchases import OfferRefused
+from tripagent.domain.purchases import OfferRefused
 
 DUMPS = Path(__file__).with_name("dumps")
 SEATS = 20
@@ -56,10 +56,10 @@ class Obstacles:
 async def populate(database_url, folder):
     obstacles = Obstacles()
 
-    def staff(wired):
+    def agents(wired):
         return replace(spying(obstacles)(wired), mail_sender=obstacles)
 
-    async with running(database_url, staff=staff, **settings(folder)) as app:
+    async with running(database_url, agents=agents, **settings(folder)) as app:
 
         def post(**options):
             return app.http.post("/trips", json={"question": QUESTION}, **options)

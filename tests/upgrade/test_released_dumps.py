@@ -50,7 +50,7 @@ def test_there_is_a_release_to_open():
 
 
 @pytest.mark.parametrize("release", RELEASES)
-async def test_s19_trips_in_every_state_open_and_finish(release, database_url, tmp_path):
+async def test_trips_in_every_state_open_and_finish(release, database_url, tmp_path):
     restore(release, database_url)
     options = settings(tmp_path) | {"clock": ManualClock(NOW + timedelta(days=3, hours=1))}
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from tripagent.money import Money
-from tripagent.offers import Leg
-from tripagent.options import TripOption
+from tripagent.domain.money import Money
+from tripagent.domain.offers import Leg
+from tripagent.domain.options import TripOption
+from tripagent.domain.request import TripRequest
 from tripagent.places.spelling import name_key
 from tripagent.reading.claims import claims_in
-from tripagent.request import TripRequest
 
 LONGEST_REASON = 300
 _LINK = re.compile(r"://|@|\w\.[^\W\d]{2}|[<>{}\[\]`\\|]")

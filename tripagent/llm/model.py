@@ -9,11 +9,11 @@ from typing import Protocol, TypeVar
 from pydantic import BaseModel, Field
 
 from tripagent.agents import NoAdvice
+from tripagent.domain.options import Advice, TripOption
+from tripagent.domain.request import TripRequest
 from tripagent.llm.grounding import facts_of, unfounded
-from tripagent.options import Advice, TripOption
-from tripagent.phrases import LOCALES
+from tripagent.locales.phrasebook import LOCALES
 from tripagent.reading import NoSuggestion, Suggestion
-from tripagent.request import TripRequest
 
 Answer = TypeVar("Answer", bound=BaseModel)
 

@@ -6,12 +6,12 @@ from uuid import NAMESPACE_URL, uuid5
 
 from icalendar import Calendar, Event
 
-from tripagent.letters import Letterhead
+from tripagent.domain.letters import Letterhead
+from tripagent.domain.offers import Accommodation, Flight
+from tripagent.domain.options import TripOption
+from tripagent.domain.purchases import BookingConfirmation
 from tripagent.mail.letter import say
-from tripagent.offers import Accommodation, Flight
-from tripagent.options import TripOption
 from tripagent.presenting import FlightView, OptionView, StayView, one_line
-from tripagent.purchases import BookingConfirmation
 
 
 def write_calendar(

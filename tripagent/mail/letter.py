@@ -6,11 +6,12 @@ from urllib.parse import urlencode, urlsplit
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from tripagent.letters import Envelope
-from tripagent.phrases import Language, Phrasebook
+from tripagent.domain.language import Language
+from tripagent.domain.letters import Envelope
+from tripagent.locales.phrasebook import Phrasebook
 from tripagent.presenting import Fact, OptionView, RequestView
 
-say = Phrasebook("tripagent.mail").say
+say = Phrasebook("mail").say
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,7 +5,7 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import format_datetime
 
-from tripagent.letters import Mail
+from tripagent.domain.letters import Mail
 from tripagent.mail.addresses import Mailbox
 from tripagent.presenting import one_line
 

@@ -20,7 +20,7 @@ from aiosmtplib import (
 
 from statemachine import NeedsOperator, Unavailable
 from tripagent.agents import DeliveryUncertain
-from tripagent.letters import Mail
+from tripagent.domain.letters import Mail
 from tripagent.mail.addresses import parse_mailbox
 from tripagent.mail.mime import encode
 from tripagent.mail.smtp_url import parse_smtp_url

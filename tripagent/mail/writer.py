@@ -5,12 +5,14 @@ from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
 
-from tripagent.letters import Envelope, Letterhead, Mail
+from tripagent.domain.language import Language
+from tripagent.domain.letters import Envelope, Letterhead, Mail
+from tripagent.domain.offers import Accommodation
+from tripagent.domain.options import TripOption
+from tripagent.domain.purchases import BookingConfirmation
+from tripagent.domain.travellers import TripSelection
 from tripagent.mail.addresses import parse_mailbox
 from tripagent.mail.letter import Layouts, Letter, say
-from tripagent.offers import Accommodation
-from tripagent.options import TripOption
-from tripagent.phrases import Language
 from tripagent.presenting import (
     Fact,
     moment,
@@ -21,8 +23,6 @@ from tripagent.presenting import (
     present_stay,
     present_travellers,
 )
-from tripagent.purchases import BookingConfirmation
-from tripagent.travellers import TripSelection
 
 
 class TemplateMailWriter:

@@ -10,9 +10,9 @@ from importlib.resources import files
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from tripagent.domain.request import Place
 from tripagent.places.geography import Position
 from tripagent.places.spelling import name_key
-from tripagent.request import Place
 
 DATA = files("tripagent.places") / "data"
 

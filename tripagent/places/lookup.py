@@ -2,11 +2,11 @@
 
 from zoneinfo import ZoneInfo
 
+from tripagent.domain.request import Place
 from tripagent.places.airports import Airport, airport
 from tripagent.places.gazetteer import City, gazetteer
 from tripagent.places.geography import Position
 from tripagent.places.spelling import name_key, without_airport_words
-from tripagent.request import Place
 
 LONGEST_NAME = 12
 """In words, with its state and country."""

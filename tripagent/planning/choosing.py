@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import floor
 
-from tripagent.options import Label
-from tripagent.planning.pool import Combination, Part, Pool
+from tripagent.domain.options import Label
+from tripagent.domain.request import TripRequest
+from tripagent.planning.pool import Candidate, Combination, Pool
 from tripagent.planning.search import BY_PRICE, BY_TIME, BY_VALUE, Ranking, best
-from tripagent.request import TripRequest
 
 MAX_OPTIONS = 5
 
@@ -78,14 +78,14 @@ def _all_new(pool: Pool, chosen: Sequence[Combination]) -> Pool:
     return _other_stay(_other_flights(pool, chosen), chosen)
 
 
-def _flights_where(pool: Pool, keep: Callable[[Part], bool]) -> Pool:
+def _flights_where(pool: Pool, keep: Callable[[Candidate], bool]) -> Pool:
     whole, outward, homeward = (
         list(filter(keep, parts)) for parts in (pool.whole, pool.outward, pool.homeward)
     )
     return replace(pool, whole=whole, outward=outward, homeward=homeward)
 
 
-def _leg_ids(part: Part) -> tuple[str, ...]:
+def _leg_ids(part: Candidate) -> tuple[str, ...]:
     return tuple(leg.id for leg in part.flight.legs) if part.flight else ()
 
 

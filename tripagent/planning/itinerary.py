@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
-from tripagent.money import by_currency
-from tripagent.offers import Flight
-from tripagent.request import TripRequest
+from tripagent.domain.money import by_currency
+from tripagent.domain.offers import Flight
+from tripagent.domain.request import TripRequest
 
 NIGHT_ENDS_AT_HOUR = 4
 _JOINT = "+"

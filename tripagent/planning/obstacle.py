@@ -5,13 +5,13 @@ from decimal import ROUND_CEILING, Decimal
 from itertools import combinations
 from typing import get_args
 
-from tripagent.money import Money
-from tripagent.phrases import Phrasebook, listed
+from tripagent.domain.money import Money
+from tripagent.domain.request import Cabin, TripRequest
+from tripagent.locales.phrasebook import Phrasebook, listed
 from tripagent.planning.itinerary import flies_home
-from tripagent.planning.pool import ZERO, Part, Pool
+from tripagent.planning.pool import ZERO, Candidate, Pool
 from tripagent.planning.screening import Screen
 from tripagent.planning.search import Ranking, best, smallest_unit
-from tripagent.request import Cabin, TripRequest
 
 Value = Decimal | int | str | None
 Remedy = dict[str, Value]
@@ -25,7 +25,7 @@ LIMITS = (
     "max_stops",
     "min_stars",
 )
-_phrases = Phrasebook("tripagent.planning")
+_phrases = Phrasebook("planning")
 
 
 def obstacle(pool: Pool, request: TripRequest, screen: Screen) -> str:
@@ -93,11 +93,11 @@ def _tightest(pool: Pool, request: TripRequest, name: str) -> Value:
     return Money.of(needed, request.currency).amount
 
 
-def _price_alone(part: Part) -> tuple[Decimal, Decimal]:
+def _price_alone(part: Candidate) -> tuple[Decimal, Decimal]:
     return part.price, ZERO
 
 
-def _nightly(part: Part) -> tuple[Decimal, Decimal]:
+def _nightly(part: Candidate) -> tuple[Decimal, Decimal]:
     return (part.price / part.stay.nights if part.stay else ZERO, ZERO)
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from tripagent.money import ExchangeRates, Money
-from tripagent.offers import AccommodationOffers, FlightOffers, LostOffer
-from tripagent.options import Plan, TripOption
+from tripagent.domain.money import ExchangeRates, Money
+from tripagent.domain.offers import AccommodationOffers, FlightOffers, LostOffer
+from tripagent.domain.options import Plan, TripOption
+from tripagent.domain.request import TripRequest
 from tripagent.planning import wording
 from tripagent.planning.choosing import Choice, choose
 from tripagent.planning.obstacle import obstacle
@@ -12,7 +13,6 @@ from tripagent.planning.pool import gather
 from tripagent.planning.prices import Prices
 from tripagent.planning.score import Weights
 from tripagent.planning.screening import Screen
-from tripagent.request import TripRequest
 
 
 def plan(

@@ -6,19 +6,19 @@ from datetime import date
 from decimal import Decimal
 from math import inf
 
-from tripagent.money import Money, by_currency
-from tripagent.offers import Accommodation, Flight, FlightOffers, LostOffer
+from tripagent.domain.money import Money, by_currency
+from tripagent.domain.offers import Accommodation, Flight, FlightOffers, LostOffer
+from tripagent.domain.request import Cabin, TripRequest
 from tripagent.planning.itinerary import check_in_after, halves, nights_asked, paired
 from tripagent.planning.prices import Prices
 from tripagent.planning.score import Weights
 from tripagent.planning.screening import cabin_of
-from tripagent.request import Cabin, TripRequest
 
 ZERO = Decimal(0)
 
 
 @dataclass(slots=True, eq=False)
-class Part:
+class Candidate:
     """A flight or a stay. With neither, it stands for a part that the trip does without."""
 
     id: str = ""
@@ -39,20 +39,20 @@ class Part:
 
 @dataclass(frozen=True, slots=True)
 class Pool:
-    whole: Sequence[Part]
-    outward: Sequence[Part]
-    homeward: Sequence[Part]
-    stays: Sequence[Part]
+    whole: Sequence[Candidate]
+    outward: Sequence[Candidate]
+    homeward: Sequence[Candidate]
+    stays: Sequence[Candidate]
     barred: frozenset[tuple[str, str]] = field(default_factory=frozenset)
     """The ids of outward and homeward legs that must not be offered together."""
 
 
 @dataclass(frozen=True, slots=True)
 class Combination:
-    first: Part
+    first: Candidate
     """The whole flight, or its outward leg."""
-    second: Part
-    lodging: Part
+    second: Candidate
+    lodging: Candidate
 
     @property
     def flight(self) -> Flight | None:
@@ -79,7 +79,7 @@ def gather(
     gone = _Gone(lost)
     with_stay = nights_asked(request) > 0
 
-    def parts(offers: Iterable[Flight]) -> list[Part]:
+    def parts(offers: Iterable[Flight]) -> list[Candidate]:
         kept = (flight for flight in offers if not gone.holds(flight.id, flight.charges))
         return [_flight_part(flight, prices, weights, with_stay) for flight in kept]
 
@@ -89,20 +89,22 @@ def gather(
         if not gone.holds(stay.id, (stay.charge,))
     ]
     return Pool(
-        whole=parts(flights.whole) if request.wants_flights else [Part(check_in=request.depart_on)],
+        whole=parts(flights.whole)
+        if request.wants_flights
+        else [Candidate(check_in=request.depart_on)],
         outward=parts(flights.outward),
         homeward=parts(flights.homeward),
-        stays=lodgings if with_stay else [Part()],
+        stays=lodgings if with_stay else [Candidate()],
         barred=gone.pairs(flights),
     )
 
 
-def _flight_part(flight: Flight, prices: Prices, weights: Weights, with_stay: bool) -> Part:
+def _flight_part(flight: Flight, prices: Prices, weights: Weights, with_stay: bool) -> Candidate:
     price = prices.exact(flight.charges)
     out, home = flight.outbound, flight.inbound
     minutes = out.minutes + (home.minutes if home else 0)
     stops = (out.stops, home.stops if home else 0)
-    return Part(
+    return Candidate(
         id=flight.id,
         flight=flight,
         price=price,
@@ -116,11 +118,13 @@ def _flight_part(flight: Flight, prices: Prices, weights: Weights, with_stay: bo
     )
 
 
-def _stay_part(stay: Accommodation, prices: Prices, weights: Weights) -> Part:
+def _stay_part(stay: Accommodation, prices: Prices, weights: Weights) -> Candidate:
     price = prices.of_stay(stay).amount
     stars = stay.stars or 0
     score = price - weights.star * Decimal(str(stars))
-    return Part(stay.id, stay=stay, price=price, score=score, stars=stars, check_in=stay.check_in)
+    return Candidate(
+        stay.id, stay=stay, price=price, score=score, stars=stars, check_in=stay.check_in
+    )
 
 
 class _Gone:

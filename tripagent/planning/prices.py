@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from decimal import Decimal
 
-from tripagent.money import ExchangeRates, Money, Rate
-from tripagent.offers import Accommodation
+from tripagent.domain.money import ExchangeRates, Money, Rate
+from tripagent.domain.offers import Accommodation
 
 
 class Prices:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
-from tripagent.money import ExchangeRates
+from tripagent.domain.money import ExchangeRates
+from tripagent.domain.request import TripRequest
 from tripagent.planning.itinerary import nights_asked
 from tripagent.rates import about_a_euro
-from tripagent.request import TripRequest
 
 # In euros, for each traveller.
 HOUR = Decimal(15)

@@ -5,11 +5,18 @@ from datetime import date
 from decimal import Decimal
 from typing import TypeVar
 
-from tripagent.money import Money
-from tripagent.offers import Accommodation, AccommodationOffers, Dropped, Flight, FlightOffers, Leg
+from tripagent.domain.money import Money
+from tripagent.domain.offers import (
+    Accommodation,
+    AccommodationOffers,
+    Dropped,
+    Flight,
+    FlightOffers,
+    Leg,
+)
+from tripagent.domain.request import Cabin, Place, TripRequest
 from tripagent.planning.itinerary import check_in_after, flies_home, nights_asked
 from tripagent.planning.prices import Prices
-from tripagent.request import Cabin, Place, TripRequest
 
 MAX_DROPPED = 50
 MAX_AMOUNT = Decimal(10) ** 15
@@ -56,13 +63,13 @@ class Screen:
         """Those of another cabin are noted as dropped, yet pass: they can serve as advice."""
         if not self._request.wants_flights:
             return FlightOffers()
-        self._note(offers.dropped)
+        self._keep_dropped(offers.dropped)
         usable = FlightOffers(
             whole=self._sift(offers.whole, self._whole_fault),
             outward=self._sift(offers.outward, self._outward_fault),
             homeward=self._sift(offers.homeward, self._homeward_fault),
         )
-        self._note(
+        self._keep_dropped(
             Dropped(offer=flight.id, reason=f"its cabin is {cabin_of(flight)}")
             for flight in (*usable.whole, *usable.outward, *usable.homeward)
             if cabin_of(flight) != self._request.cabin
@@ -72,7 +79,7 @@ class Screen:
     def stays(self, offers: AccommodationOffers) -> tuple[Accommodation, ...]:
         if not nights_asked(self._request):
             return ()
-        self._note(offers.dropped)
+        self._keep_dropped(offers.dropped)
         return self._sift(offers.stays, self._stay_fault)
 
     def _sift(
@@ -82,12 +89,12 @@ class Screen:
         for offer in offers:
             if reason := fault(offer):
                 self.some_left_no_night |= reason == LEAVES_NO_NIGHT
-                self._note([Dropped(offer=offer.id, reason=reason)])
+                self._keep_dropped([Dropped(offer=offer.id, reason=reason)])
             else:
                 kept.append(offer)
         return tuple(kept)
 
-    def _note(self, dropped: Iterable[Dropped]) -> None:
+    def _keep_dropped(self, dropped: Iterable[Dropped]) -> None:
         for entry in dropped:
             if len(self.dropped) == MAX_DROPPED:
                 return

@@ -15,11 +15,11 @@ from operator import attrgetter
 
 from babel.numbers import get_currency_precision
 
-from tripagent.planning.pool import Combination, Part, Pool
-from tripagent.request import TripRequest
+from tripagent.domain.request import TripRequest
+from tripagent.planning.pool import Candidate, Combination, Pool
 
 Rank = tuple[Decimal | int, Decimal]
-Ranking = Callable[[Part], Rank]
+Ranking = Callable[[Candidate], Rank]
 """What is minimised, and what settles a tie."""
 
 BY_VALUE: Ranking = attrgetter("score", "price")
@@ -27,7 +27,7 @@ BY_PRICE: Ranking = attrgetter("price", "score")
 BY_TIME: Ranking = attrgetter("minutes", "score")
 
 _NO_LIMIT = Decimal("Infinity")
-_NO_WAY_HOME = Part()
+_NO_WAY_HOME = Candidate()
 
 
 def best(pool: Pool, request: TripRequest, ranking: Ranking) -> Combination | None:
@@ -62,14 +62,14 @@ class _Limits:
         self._flights = self._ceiling(request.flight_budget if request.wants_flights else None)
         self._total = self._ceiling(request.total_budget)
 
-    def admit_flight(self, part: Part) -> bool:
+    def admit_flight(self, part: Candidate) -> bool:
         request = self._request
         return part.flight is None or (
             part.cabin == request.cabin
             and (request.max_stops is None or part.stops <= request.max_stops)
         )
 
-    def admit_stay(self, part: Part) -> bool:
+    def admit_stay(self, part: Candidate) -> bool:
         request = self._request
         whole, nightly = request.accommodation_budget, request.nightly_budget
         return part.stay is None or (
@@ -78,7 +78,7 @@ class _Limits:
             and (nightly is None or part.price <= nightly * part.stay.nights)
         )
 
-    def flight_ceiling(self, lodging: Part) -> Decimal:
+    def flight_ceiling(self, lodging: Candidate) -> Decimal:
         return min(self._flights, self._total - lodging.price)
 
     def _ceiling(self, budget: Decimal | None) -> Decimal:
@@ -91,15 +91,15 @@ class _Limits:
 class _Staircase:
     """Parts by rising price, each ranking better than the one before."""
 
-    def __init__(self, ranking: Ranking, parts: Iterable[Part] = ()) -> None:
+    def __init__(self, ranking: Ranking, parts: Iterable[Candidate] = ()) -> None:
         self._ranking = ranking
-        self.parts: list[Part] = []
+        self.parts: list[Candidate] = []
         self._prices: list[Decimal] = []
         self._ranks: list[Rank] = []
         for part in parts:
             self.add(part)
 
-    def add(self, part: Part) -> None:
+    def add(self, part: Candidate) -> None:
         rank = self._ranking(part)
         end = bisect_right(self._prices, part.price)
         if end and self._ranks[end - 1] <= rank:
@@ -111,12 +111,14 @@ class _Staircase:
         self._prices[start:end] = [part.price]
         self._ranks[start:end] = [rank]
 
-    def best_below(self, price: Decimal) -> Part | None:
+    def best_below(self, price: Decimal) -> Candidate | None:
         cheaper = bisect_left(self._prices, price)
         return self.parts[cheaper - 1] if cheaper else None
 
 
-def _by_check_in(parts: Iterable[Part], ranking: Ranking) -> defaultdict[date | None, _Staircase]:
+def _by_check_in(
+    parts: Iterable[Candidate], ranking: Ranking
+) -> defaultdict[date | None, _Staircase]:
     staircases: defaultdict[date | None, _Staircase] = defaultdict(lambda: _Staircase(ranking))
     for part in parts:
         staircases[part.check_in].add(part)
@@ -124,18 +126,18 @@ def _by_check_in(parts: Iterable[Part], ranking: Ranking) -> defaultdict[date | 
 
 
 def _with_partners(
-    firsts: Sequence[Part],
-    seconds: Sequence[Part],
+    firsts: Sequence[Candidate],
+    seconds: Sequence[Candidate],
     barred: frozenset[tuple[str, str]],
     ranking: Ranking,
-) -> Iterator[tuple[Part, _Staircase]]:
+) -> Iterator[tuple[Candidate, _Staircase]]:
     """Each way out that can matter, with the ways home that may follow it."""
     if not seconds:
         return
     waiting = sorted(seconds, key=attrgetter("leaves"))
     with_bars = {out for out, _ in barred}
-    choosy: list[Part] = []
-    easy: list[Part] = []
+    choosy: list[Candidate] = []
+    easy: list[Candidate] = []
     for first in firsts:
         goes_with_all = first.lands < waiting[0].leaves and first.id not in with_bars
         (easy if goes_with_all else choosy).append(first)

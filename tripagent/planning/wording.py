@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tripagent.money import Money
-from tripagent.offers import Accommodation, Flight
-from tripagent.options import TripOption
-from tripagent.phrases import Language, Phrasebook, listed
+from tripagent.domain.language import Language
+from tripagent.domain.money import Money
+from tripagent.domain.offers import Accommodation, Flight
+from tripagent.domain.options import TripOption
+from tripagent.domain.request import TripRequest
+from tripagent.locales.phrasebook import Phrasebook, listed
 from tripagent.planning.itinerary import NIGHT_ENDS_AT_HOUR, nights_asked
-from tripagent.request import TripRequest
 
 LATE_FROM_HOUR = 23
-_phrases = Phrasebook("tripagent.planning")
+_phrases = Phrasebook("planning")
 
 
 def why(option: TripOption, reason: str, options: Sequence[TripOption], language: Language) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from tripagent.phrases import Language
+from tripagent.domain.language import Language
+from tripagent.domain.purchases import BookingConfirmation
+from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import Traveller, TripSelection
 from tripagent.presenting.formats import money, one_line, say
 from tripagent.presenting.option import OptionView, present_option, price_notes
 from tripagent.presenting.request import Fact
-from tripagent.purchases import BookingConfirmation
-from tripagent.request import TripRequest
-from tripagent.travellers import Traveller, TripSelection
 
 
 @dataclass(frozen=True, slots=True)

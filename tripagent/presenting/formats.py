@@ -8,10 +8,11 @@ from functools import lru_cache
 from babel.dates import format_skeleton
 from babel.numbers import format_decimal
 
-from tripagent.money import Money
-from tripagent.phrases import LOCALES, Language, Phrasebook, show
+from tripagent.domain.language import Language
+from tripagent.domain.money import Money
+from tripagent.locales.phrasebook import LOCALES, Phrasebook, show
 
-say = Phrasebook("tripagent.presenting").say
+say = Phrasebook("presenting").say
 
 # Control characters, line separators, overrides of the writing direction and lone surrogates.
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")

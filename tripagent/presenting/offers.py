@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tripagent.offers import Accommodation, Flight, Leg
-from tripagent.phrases import Language
+from tripagent.domain.language import Language
+from tripagent.domain.offers import Accommodation, Flight, Leg
 from tripagent.places import airport
 from tripagent.presenting.formats import (
     clock,

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from tripagent.money import Money
-from tripagent.options import TripOption
-from tripagent.phrases import Language
+from tripagent.domain.language import Language
+from tripagent.domain.money import Money
+from tripagent.domain.options import TripOption
+from tripagent.domain.request import TripRequest
 from tripagent.presenting.formats import counted, long_day, money, number, one_line, say
 from tripagent.presenting.offers import FlightView, StayView, present_flight, present_stay
-from tripagent.request import TripRequest
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tripagent.money import Money
-from tripagent.phrases import LOCALES, Language, listed
+from tripagent.domain.language import Language
+from tripagent.domain.money import Money
+from tripagent.domain.request import Place, TripRequest
+from tripagent.locales.phrasebook import LOCALES, listed
 from tripagent.presenting.formats import counted, long_day, money, one_line, say, short_day
-from tripagent.request import Place, TripRequest
 
 _BUDGETS = ("total_budget", "flight_budget", "accommodation_budget", "nightly_budget")
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from babel.numbers import get_territory_currencies
 
-from tripagent.criteria import LARGEST_BUDGET
+from tripagent.domain.criteria import LARGEST_BUDGET
 from tripagent.reading.amounts import Amount
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import Pattern, Terms

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 
-from tripagent.criteria import FIRST_DAY, LAST_DAY
+from tripagent.domain.criteria import FIRST_DAY, LAST_DAY
 from tripagent.reading.dates import When
 
 WEEK = timedelta(7)

@@ -2,10 +2,10 @@
 
 from email_validator import EmailNotValidError, validate_email
 
-from tripagent.criteria import one_line
+from tripagent.domain.criteria import one_line
+from tripagent.domain.request import MAX_NIGHTS, MAX_TRAVELLERS
 from tripagent.places import centre
 from tripagent.reading.draft import Draft
-from tripagent.request import MAX_NIGHTS, MAX_TRAVELLERS
 
 LONGEST_ADDRESS = 254
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 
-from tripagent.money import Money
-from tripagent.phrases import Language
+from tripagent.domain.language import Language
+from tripagent.domain.money import Money
 from tripagent.reading import amounts, dates, numbers
 from tripagent.reading.patterns import Terms
 from tripagent.reading.scanning import scan

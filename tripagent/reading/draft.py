@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from tripagent.criteria import FIRST_DAY, LAST_DAY, Criteria, Question
-from tripagent.phrases import LOCALES, Language, Phrasebook, listed
+from tripagent.domain.criteria import FIRST_DAY, LAST_DAY, Criteria, Question
+from tripagent.domain.language import Language
+from tripagent.domain.request import Place
+from tripagent.locales.phrasebook import LOCALES, Phrasebook, listed
 from tripagent.places.gazetteer import gazetteer
 from tripagent.places.lookup import city_for
-from tripagent.request import Place
 
-PHRASES = Phrasebook("tripagent.reading")
+PHRASES = Phrasebook("reading")
 Today = date | Callable[[Place | None], date]
 """The traveller's date, or what tells it from the place where the trip starts."""
 

@@ -15,7 +15,8 @@ from typing import Any, Protocol
 from babel.dates import get_month_names
 from pydantic import BaseModel, ConfigDict, Field
 
-from tripagent.criteria import LARGEST_BUDGET
+from tripagent.domain.criteria import LARGEST_BUDGET
+from tripagent.domain.request import Place
 from tripagent.places import find_places
 from tripagent.places.spelling import fold
 from tripagent.reading.budgets import BUDGETS
@@ -24,7 +25,6 @@ from tripagent.reading.dates import When
 from tripagent.reading.draft import Draft
 from tripagent.reading.names import POSSIBLE
 from tripagent.reading.patterns import Pattern, Terms
-from tripagent.request import Place
 
 MONTH_LANGUAGES = ("fr", "de", "it", "pt", "nl", "ca")
 """Whose month names can bear out a date, though the grammar does not read these languages."""

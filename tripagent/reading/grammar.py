@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tripagent.phrases import Language
+from tripagent.domain.language import Language
 from tripagent.reading import amounts, budgets, dates, numbers, party, preferences
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import Rules, Terms

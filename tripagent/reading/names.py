@@ -7,12 +7,12 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache
 
+from tripagent.domain.request import Place
 from tripagent.places.gazetteer import City, gazetteer, ordinary_words
 from tripagent.places.lookup import place_for_code
 from tripagent.places.spelling import AIRPORT_WORDS
 from tripagent.reading.tokens import Token
 from tripagent.reading.vocabulary import Vocabulary, openings_of
-from tripagent.request import Place
 
 SURE, LIKELY, POSSIBLE, UNLIKELY = range(4)
 _BEFORE_A_PLACE = frozenset({"from", "to", "in", "dash", "arrow", "visit", "colon", "leave"})

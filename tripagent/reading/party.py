@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tripagent.criteria import OLDEST_CHILD
+from tripagent.domain.criteria import OLDEST_CHILD
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import I_MEAN, Pattern, Rules, Term, Terms
 

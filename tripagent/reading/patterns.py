@@ -18,8 +18,8 @@ from functools import cache, cached_property
 from itertools import combinations
 from typing import Any, TypeVar
 
-from tripagent.criteria import one_line
-from tripagent.phrases import LOCALES
+from tripagent.domain.criteria import one_line
+from tripagent.locales.phrasebook import LOCALES
 from tripagent.reading.vocabulary import NUMBER_TAGS, Meanings, meanings_of, vocabulary, word_file
 
 SCANNED = ("word", "name", "figures", "noise")

@@ -1,8 +1,8 @@
 """What to book, and how: flights or a stay, one way or back, cabin, stops and stars."""
 
+from tripagent.domain.request import Part
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import I_MEAN, Pattern, Rules, Term, Terms
-from tripagent.request import Part
 
 RULES = Rules()
 ANY = -1

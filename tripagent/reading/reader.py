@@ -2,7 +2,9 @@
 
 import unicodedata
 
-from tripagent.criteria import Criteria, Question, StatedCriteria
+from tripagent.domain.criteria import Criteria, Question, StatedCriteria
+from tripagent.domain.request import TripRequest
+from tripagent.domain.value import Value
 from tripagent.reading.budgets import would_relabel
 from tripagent.reading.checks import check, check_recipient
 from tripagent.reading.draft import Draft, Today
@@ -13,8 +15,6 @@ from tripagent.reading.remarks import recipients
 from tripagent.reading.stated import take_stated
 from tripagent.reading.tokens import tokenise
 from tripagent.reading.vocabulary import language_of
-from tripagent.request import TripRequest
-from tripagent.value import Value
 
 FIELDS = (*Criteria.model_fields, "email", "question")
 """The order in which questions are put."""
@@ -39,7 +39,7 @@ class Interpretation(Value):
         return TripRequest.model_validate(defaults | given | {"include": criteria.parts})
 
 
-class Reader:
+class RequestReader:
     def __init__(self, gap_filler: GapFiller | None = None) -> None:
         self._gap_filler = gap_filler
 

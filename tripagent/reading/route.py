@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from tripagent.domain.request import Place
 from tripagent.reading.draft import Draft
 from tripagent.reading.names import POSSIBLE, SURE, Name
 from tripagent.reading.patterns import I_MEAN, Pattern, Rules, Term, Terms
-from tripagent.request import Place
 
 RULES = Rules()
 MOST_MENTIONS = 50
@@ -163,7 +163,7 @@ def read_route(terms: Terms, draft: Draft) -> None:
         rivals = [it for it in rivals if it.strength == 3 or it.name.places != (other,)]
         if rivals:
             strongest = max(mention.strength for mention in rivals)
-            _settle(role, [it for it in rivals if it.strength == strongest], draft)
+            _decide(role, [it for it in rivals if it.strength == strongest], draft)
 
 
 def _at_home(mention: Mention, mentions: list[Mention], draft: Draft) -> Mention:
@@ -213,7 +213,7 @@ def _role(terms: Terms, at: int, cues: tuple[Cue, ...]) -> tuple[str | None, int
     return (None if named and not _OPENS.precedes(terms, at - 1) else "destination"), 0
 
 
-def _settle(role: str, rivals: list[Mention], draft: Draft) -> None:
+def _decide(role: str, rivals: list[Mention], draft: Draft) -> None:
     choices = _narrowest([place for it in rivals for place in it.name.places], rivals)
     unknown = next((it for it in rivals if not it.name.places), None)
     if unknown and unknown.name.area:

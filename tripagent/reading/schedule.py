@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from tripagent.criteria import FIRST_DAY, LAST_DAY
+from tripagent.domain.criteria import FIRST_DAY, LAST_DAY
 from tripagent.places import centre, distance_km
 from tripagent.reading.calendar_days import day_comes_first, readings
 from tripagent.reading.dates import Stay, When, consecutive
@@ -178,7 +178,7 @@ class _Calendar:
         days = self._readings(out.when, self._start("depart_on", out.when, self._draft.today))
         if back and (counted := self._counted_back(out.when, back.when)) is not None:
             days, out = counted, replace(out, vague=out.vague or not counted)
-        self._settle("depart_on", out, days)
+        self._decide("depart_on", out, days)
 
     def _counted_back(self, out: When, back: When) -> tuple[date, ...] | None:
         """In "7 to 14 May 2027", the departure takes its month and year from the return."""
@@ -213,7 +213,7 @@ class _Calendar:
             days = self._readings(back.when, departure - timedelta(365) + LONGEST_ROLL)
         if departure == draft.today and back.when.which is None and back.when.day is None:
             days = days[-1:]
-        self._settle("return_on", back, days)
+        self._decide("return_on", back, days)
 
     def _start(self, field: str, when: When, earliest: date) -> date:
         """In a refinement, "the 8th" and "Sunday" are those nearest to the present date."""
@@ -222,7 +222,7 @@ class _Calendar:
             return earliest
         return max(earliest, present - timedelta(15 if when.day else 4))
 
-    def _settle(self, field: str, mention: Mention, days: tuple[date, ...]) -> None:
+    def _decide(self, field: str, mention: Mention, days: tuple[date, ...]) -> None:
         draft, weekday = self._draft, mention.when.weekday
         later = timedelta(mention.when.days_later)
         if mention.vague:

@@ -1,12 +1,12 @@
 """Takes in the criteria that were given field by field."""
 
-from tripagent.criteria import StatedCriteria, StatedPlace
+from tripagent.domain.criteria import StatedCriteria, StatedPlace
+from tripagent.domain.request import Place
 from tripagent.places import airport, find_places
 from tripagent.places.gazetteer import gazetteer
 from tripagent.places.lookup import city_for, place_for_code
 from tripagent.places.spelling import name_key
 from tripagent.reading.draft import Draft
-from tripagent.request import Place
 
 KEPT = ("currency", "language")
 """Not limits, so a null cannot lift them."""

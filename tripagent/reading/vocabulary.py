@@ -10,7 +10,8 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tripagent.phrases import LOCALES, Language
+from tripagent.domain.language import Language
+from tripagent.locales.phrasebook import LOCALES
 from tripagent.reading.tokens import Token, tokenise
 
 Meanings = dict[str, Any]

@@ -19,8 +19,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Field, SQLModel
 
 from statemachine import Database, NeedsOperator
-from tripagent.money import Money
-from tripagent.purchases import OfferRefused, Purchase
+from tripagent.domain.money import Money
+from tripagent.domain.purchases import OfferRefused, Purchase
 
 UNDATED = range(1)
 """The days of stock that is not counted by the night."""

@@ -19,7 +19,7 @@ from typing import Any
 import httpx
 
 from statemachine import Clock, NeedsOperator, Unavailable
-from tripagent.purchases import OutcomeUnknown
+from tripagent.domain.purchases import OutcomeUnknown
 
 CONCURRENT_CALLS = 4
 CONNECT_SECONDS = 10

@@ -67,7 +67,7 @@ async def test_the_options_mail_shows_the_charged_currency_and_a_room_that_is_no
     assert "cannot be cancelled for free" in text
 
 
-async def test_s9_a_cheap_stay_far_away_is_not_offered(app, hotels):
+async def test_a_cheap_stay_far_away_is_not_offered(app, hotels):
     hotels.hotels.append(Hotel("lp9", "Osaka Bargain", position=(34.69, 135.5), rooms=[Room(70)]))
     trip = await app.ask()
     assert [option["accommodation"]["name"] for option in trip["options"]] == ["Ueno House"]
@@ -77,7 +77,7 @@ async def test_s9_a_cheap_stay_far_away_is_not_offered(app, hotels):
 @pytest.mark.parametrize(
     ("part", "old", "new"), [("flights", "280", "295"), ("stay", "420", "490")]
 )
-async def test_s11_a_dearer_price_goes_back_to_the_traveller(app, airline, hotels, part, old, new):
+async def test_a_dearer_price_goes_back_to_the_traveller(app, airline, hotels, part, old, new):
     sent = await after(app, await app.ask(), days=2)
     if part == "flights":
         airline.fares[0].price = f"{new}.00"
@@ -95,7 +95,7 @@ async def test_s11_a_dearer_price_goes_back_to_the_traveller(app, airline, hotel
 
 
 @pytest.mark.parametrize(("price", "total"), [("280.00", "700.00"), ("250.00", "670.00")])
-async def test_s11_the_same_price_or_a_lower_one_books(app, airline, price, total):
+async def test_the_same_price_or_a_lower_one_books(app, airline, price, total):
     sent = await after(app, await app.ask(), days=2)
     airline.fares[0].price = price
     trip = await app.book(sent)
@@ -103,7 +103,7 @@ async def test_s11_the_same_price_or_a_lower_one_books(app, airline, price, tota
     assert [str(sale.amount) for sale in airline.ledger] == [price]
 
 
-async def test_s11_a_cheaper_room_does_not_pay_for_dearer_flights(app, airline, hotels):
+async def test_a_cheaper_room_does_not_pay_for_dearer_flights(app, airline, hotels):
     sent = await app.ask()
     airline.fares[0].price, hotels.hotels[0].rooms[0].price = "281.00", 100
     assert (await app.book(sent))["state"] == "Sent"
@@ -123,7 +123,7 @@ async def test_a_price_gone_stale_in_an_incident_is_checked_again(app, airline, 
     assert "299.00" in trip["notice"]
 
 
-async def test_s12_an_outage_is_retried_and_then_an_incident_with_no_offers(app, airline):
+async def test_an_outage_is_retried_and_then_an_incident_with_no_offers(app, airline):
     airline.misbehave("search", Fault(duffel.error(504, "gateway_timeout_error")), times=99)
     trip = await after(app, await app.ask(), step=10, seconds=60)
     assert (trip["state"], trip["status"], trip["options"]) == ("Started", "stuck", [])

@@ -25,7 +25,7 @@ from tests.fakes.supplier import DROP, Fault
 
 
 @pytest.mark.parametrize("call", ["order", "book"])
-async def test_s15_a_purchase_whose_reply_is_lost_is_found_within_five_seconds(
+async def test_a_purchase_whose_reply_is_lost_is_found_within_five_seconds(
     app, airline, hotels, call
 ):
     fake = airline if call == "order" else hotels
@@ -38,7 +38,7 @@ async def test_s15_a_purchase_whose_reply_is_lost_is_found_within_five_seconds(
     assert (trip["state"], len(fake.calls[call]), len(fake.ledger)) == ("Booked", 1, 1)
 
 
-async def test_s15_an_unknown_order_is_only_looked_up_until_it_is_settled(app, airline, hotels):
+async def test_an_unknown_order_is_only_looked_up_until_it_is_settled(app, airline, hotels):
     late = Fault(duffel.accepted(), commits=True, listed_after=timedelta(hours=3))
     trip = await stuck_on_flights(app, airline, late)
     searches = len(airline.calls["search"])
@@ -54,7 +54,7 @@ async def test_s15_an_unknown_order_is_only_looked_up_until_it_is_settled(app, a
     assert "cancel" not in hotels.calls
 
 
-async def test_s15_look_ups_keep_to_the_rate_limit_and_the_incident_to_its_time(app, airline):
+async def test_look_ups_keep_to_the_rate_limit_and_the_incident_to_its_time(app, airline):
     airline.misbehave("look_up", Fault(duffel.rate_limited(NOW + seconds(20))))
     airline.misbehave("order", Fault(DROP))
     trip = await after(app, await app.book(await app.ask()), step=1, seconds=19)
@@ -63,7 +63,7 @@ async def test_s15_look_ups_keep_to_the_rate_limit_and_the_incident_to_its_time(
     assert (await after(app, trip, seconds=1))["status"] == "stuck"
 
 
-async def test_s15_the_operator_settles_an_order_with_its_reference(app, airline):
+async def test_the_operator_settles_an_order_with_its_reference(app, airline):
     trip = await stuck_on_flights(app, airline, Fault(duffel.error(500, "internal_server_error")))
     assert "req-4711" in trip["incident"]["error"]
     assert (await app.post(trip, "resolve", {"outcome": "done"})).status_code == 422
@@ -109,7 +109,7 @@ async def test_no_new_choice_is_booked_while_an_order_that_turned_up_is_open(app
 
 async def test_no_order_is_sent_while_one_that_turned_up_is_open(serve, settings, airline):
     script = Script()
-    app = await serve(**settings, staff=spying(script))
+    app = await serve(**settings, agents=spying(script))
     airline.fares.append(Fare("299.00", number=201))
     late = Fault(DROP, commits=True, listed_after=timedelta(hours=1))
     trip = await resolve(app, await stuck_on_flights(app, airline, late), "not_done")
@@ -135,7 +135,7 @@ async def test_the_look_ups_after_not_done_end_after_a_day(app, airline, hotels)
     assert await app.differences() == {}
 
 
-async def test_s16_a_room_that_confirms_late_is_settled_before_the_flights(app, airline, hotels):
+async def test_a_room_that_confirms_late_is_settled_before_the_flights(app, airline, hotels):
     silent = Fault(httpx.Response(504))
     hotels.misbehave("book", Fault(httpx.Response(504), takes=seconds(90)), silent, silent)
     trip = await after(app, await app.book(await app.ask()), step=5, seconds=60)
@@ -148,7 +148,7 @@ async def test_s16_a_room_that_confirms_late_is_settled_before_the_flights(app, 
     assert (trip["state"], len(hotels.ledger), len(airline.ledger)) == ("Booked", 1, 1)
 
 
-async def test_s16_a_refused_repeat_does_not_settle_the_first_call(app, hotels):
+async def test_a_refused_repeat_does_not_settle_the_first_call(app, hotels):
     slow, refused = Fault(DROP, takes=seconds(90)), Fault(liteapi.error(400, 4002))
     hotels.misbehave("book", slow, refused)
     trip = await after(app, await app.book(await app.ask()), step=10, seconds=60)
@@ -156,7 +156,7 @@ async def test_s16_a_refused_repeat_does_not_settle_the_first_call(app, hotels):
     assert (await after(app, trip, seconds=60))["state"] == "Booked"
 
 
-async def test_s16_the_room_is_released_when_the_flights_are_refused(app, airline, hotels):
+async def test_the_room_is_released_when_the_flights_are_refused(app, airline, hotels):
     refusal = duffel.error(422, "invalid_passenger_name", pointer="/passengers/0/family_name")
     airline.misbehave("order", Fault(refusal))
     trip = await app.book(await app.ask())
@@ -165,7 +165,7 @@ async def test_s16_the_room_is_released_when_the_flights_are_refused(app, airlin
 
 
 @pytest.mark.parametrize("trouble", ["costly", "refused"])
-async def test_s16_a_release_that_costs_money_or_fails_goes_to_the_operator(
+async def test_a_release_that_costs_money_or_fails_goes_to_the_operator(
     app, airline, hotels, trouble
 ):
     if trouble == "costly":

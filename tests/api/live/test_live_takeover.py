@@ -21,9 +21,9 @@ class Freezing:
     def __getattr__(self, name):
         return getattr(self.supplier, name)
 
-    def hire(self, staff):
-        self.supplier = staff.real.flights
-        return replace(staff, real=replace(staff.real, flights=self))
+    def hire(self, agents):
+        self.supplier = agents.real.flights
+        return replace(agents, real=replace(agents.real, flights=self))
 
     async def purchase(self, offer, order):
         await self._freeze("before")
@@ -50,26 +50,26 @@ def taken_over(serve, settings):
     @asynccontextmanager
     async def start(when):
         freezing = Freezing(when)
-        first = await serve(**settings, staff=freezing.hire)
+        first = await serve(**settings, agents=freezing.hire)
         trip = await first.ask()
         await first.post(trip, "book", choice(trip))
         await asyncio.wait_for(freezing.frozen.wait(), 10)
-        engine = first.service.engine
-        engine.writer.listeners.remove(first.service.runner)
+        engine = first.runtime.engine
+        engine.writer.listeners.remove(first.runtime.runner)
         try:
             async with EmbeddedRunner(engine) as runner:
-                second = replace(first, service=replace(first.service, runner=runner))
+                second = replace(first, runtime=replace(first.runtime, runner=runner))
                 await second.settle()
                 yield second, trip
         finally:
-            engine.writer.listeners.append(first.service.runner)
+            engine.writer.listeners.append(first.runtime.runner)
             freezing.woken.set()
         await first.settle()
 
     return start
 
 
-async def test_s15_an_order_that_never_reported_back_is_adopted_once(taken_over, airline):
+async def test_an_order_that_never_reported_back_is_adopted_once(taken_over, airline):
     async with taken_over("after") as (app, trip):
         assert (await app.get(trip))["state"] == "Booked"
     trip = await app.get(trip)

@@ -42,13 +42,13 @@ async def listening(database_url, **options):
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         async with running(database_url, public_url=address, **options) as app:
             config = uvicorn.Config(
-                create_app(app.service), log_config=None, lifespan="off", ws="none"
+                create_app(app.runtime), log_config=None, lifespan="off", ws="none"
             )
             server = uvicorn.Server(config)
             serving = asyncio.create_task(server.serve([listener]))
             try:
                 yield app
             finally:
-                app.service.engine.release_waiters()
+                app.runtime.engine.release_waiters()
                 server.should_exit = True
                 await serving

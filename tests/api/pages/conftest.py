@@ -10,4 +10,4 @@ def script():
 
 @pytest.fixture
 async def app(serve, script):
-    return await serve(staff=spying(script))
+    return await serve(agents=spying(script))

@@ -52,8 +52,8 @@ async def test_from_the_box_through_the_mails_link_to_booked(browser, database_u
             await gates[call].wait()
 
     catalog = write_catalog(tmp_path / "stock", [out(), home()], [stay(name=MARKUP)])
-    async with listening(database_url, api_key=KEY, catalog=catalog, staff=spying(hold)) as app:
-        console = await open_page(browser, app.service.settings.public_url)
+    async with listening(database_url, api_key=KEY, catalog=catalog, agents=spying(hold)) as app:
+        console = await open_page(browser, app.runtime.settings.public_url)
         await console.get_by_label("API key").fill(KEY)
         await console.keyboard.press("Enter")
         await console.get_by_label("Where, when").fill(f"{QUESTION} {MARKUP}")
@@ -96,7 +96,7 @@ async def test_from_the_box_through_the_mails_link_to_booked(browser, database_u
 async def test_a_live_update_keeps_what_is_being_typed(browser, database_url):
     gate = asyncio.Event()
     gate.set()
-    async with listening(database_url, staff=spying(lambda _: gate.wait())) as app:
+    async with listening(database_url, agents=spying(lambda _: gate.wait())) as app:
         trip = await app.ask()
         page = await open_page(browser, f"{trip['link']}&option={trip['options'][0]['id']}")
         await fill_in_rita(page)
@@ -117,7 +117,7 @@ async def test_a_live_update_keeps_what_is_being_typed(browser, database_url):
 
 async def test_the_box_sends_the_browsers_date_and_the_list_is_live(browser, database_url):
     async with listening(database_url) as app:
-        page = await open_page(browser, app.service.settings.public_url, timezone_id="Asia/Seoul")
+        page = await open_page(browser, app.runtime.settings.public_url, timezone_id="Asia/Seoul")
         await page.clock.set_fixed_time("2027-03-01T20:00:00Z")  # the 2nd, in Seoul
         await page.get_by_label("Where, when").fill("Fly to Tokyo tomorrow")
         await page.get_by_role("button", name="Find a trip").click()
@@ -133,7 +133,7 @@ async def test_the_box_sends_the_browsers_date_and_the_list_is_live(browser, dat
 
 async def test_the_diagram_opens_on_the_trip_and_follows_keys_and_fingers(browser, database_url):
     async with listening(database_url) as app:
-        address = app.service.settings.public_url + in_console(await app.ask())
+        address = app.runtime.settings.public_url + in_console(await app.ask())
         phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
         page = await open_page(browser, address, **phone)
         viewport, picture = page.locator(".viewport"), page.locator("#drawing svg")

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from api.answers import route_of
+from api.http.answers import route_of
 from api.pages.overview import PAGE_SIZE
 from statemachine import NeedsOperator, Unavailable
 from tests.api.harness import QUESTION
@@ -64,7 +64,7 @@ async def test_an_overloaded_service_keeps_the_words(serve):
 async def test_trips_are_counted_filtered_and_paged_with_stuck_ones_first(app, script):
     script.errors["flights.find_flights"] = [NeedsOperator("the key is wrong")]
     stuck, sent = await app.ask(), await app.ask()
-    await fill(app.service.engine.database, [sent["id"]], PAGE_SIZE + 4)
+    await fill(app.runtime.engine.database, [sent["id"]], PAGE_SIZE + 4)
 
     page = await visit(app.http, "/")
     older = await page.follow("Older trips")
@@ -143,7 +143,7 @@ async def test_a_resolution_needs_its_reference_and_never_settles_the_next_incid
 
 
 @pytest.mark.parametrize("journal_too", [False, True])
-async def test_s19_an_unreadable_trip_is_listed_and_shown_as_stuck(app, journal_too):
+async def test_an_unreadable_trip_is_listed_and_shown_as_stuck(app, journal_too):
     trip = await app.ask()
     await damage(app, trip)
     if journal_too:

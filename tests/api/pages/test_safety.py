@@ -3,8 +3,8 @@
 import httpx
 import pytest
 
-from api.access import SIGN_IN_COOKIE
 from api.app import create_app
+from api.http.access import SIGN_IN_COOKIE
 from tests.api.catalogs import home, out, stay, write_catalog
 from tests.api.harness import QUESTION, RITA, bearer
 from tests.api.pages.browsing import in_console, visit
@@ -21,7 +21,7 @@ async def app(serve):
 @pytest.fixture
 async def stranger(app):
     """A browser that has no key, at a second web application on the same service."""
-    transport = httpx.ASGITransport(create_app(app.service))
+    transport = httpx.ASGITransport(create_app(app.runtime))
     async with httpx.AsyncClient(transport=transport, base_url="http://desk.test") as http:
         yield http
 

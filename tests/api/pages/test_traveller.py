@@ -1,7 +1,4 @@
 import asyncio
-import tomllib
-from importlib.resources import files
-from string import Formatter
 
 import pytest
 
@@ -9,7 +6,7 @@ from statemachine import NeedsOperator
 from tests.api.harness import choice
 from tests.api.pages.browsing import booking, person, visit
 from tests.api.pages.troubles import NOTHING_FITS, SPANISH, asking_for_passports, damage
-from tripagent.purchases import OfferRefused
+from tripagent.domain.purchases import OfferRefused
 
 
 async def reopened(app, trip):
@@ -50,7 +47,7 @@ async def test_booking_twice_books_once_and_shows_references_and_a_calendar(app,
     assert reference in calendar.text
 
 
-async def test_s17_opening_every_link_and_pressing_every_button_changes_nothing(app):
+async def test_opening_every_link_and_pressing_every_button_changes_nothing(app):
     trip = await app.ask()
     before = await app.events(trip)
     links = [word for word in (await app.mail(trip))[0]["text"].split() if "/trip/" in word]
@@ -90,7 +87,7 @@ async def test_bad_input_is_shown_again_with_its_error_by_the_field(app, field, 
 
 
 async def test_a_spanish_party_gets_a_block_each_with_passports_and_errors_in_spanish(serve):
-    app = await serve(staff=asking_for_passports)
+    app = await serve(agents=asking_for_passports)
     trip = await app.ask(SPANISH)
     passport = {"passport__country": "ES", "passport__expires_on": "2033-01-01"}
     given = {"option_id": trip["options"][0]["id"], "phone": "0034 612 34 56 78"}
@@ -105,20 +102,9 @@ async def test_a_spanish_party_gets_a_block_each_with_passports_and_errors_in_sp
     assert "Menor, edad: 6" in again.text("travellers.2")
     assert "Viajero 3: Escribe el número de pasaporte." in again.text("errors")
     assert (await reopened(app, trip)).heading == "Tu viaje está reservado"
-    chosen = (await app.service.engine.get(trip["id"])).state.selection
+    chosen = (await app.runtime.engine.get(trip["id"])).state.selection
     assert [t.passport.number for t in chosen.travellers] == [f"PAA12345{n}" for n in range(3)]
     assert chosen.phone == "+34612345678"
-
-
-def test_both_languages_have_the_same_phrases_with_the_same_blanks():
-    def blanks(language):
-        phrases = tomllib.loads((files("api.pages") / f"phrases/{language}.toml").read_text("utf8"))
-        return {
-            key: {name for _, name, _, _ in Formatter().parse(phrase) if name}
-            for key, phrase in phrases.items()
-        }
-
-    assert blanks("en") == blanks("es")
 
 
 async def test_a_refinement_sent_twice_is_applied_once_and_a_stale_one_is_refused(app):
@@ -204,7 +190,7 @@ async def test_a_mail_that_cannot_go_is_admitted_and_the_trip_can_still_be_refin
         async def send(self, mail):
             raise NeedsOperator("the password is wrong")
 
-    app = await serve(staff={"mail_sender": Refusing()})
+    app = await serve(agents={"mail_sender": Refusing()})
 
     page = await visit(app.http, (await app.ask(NOTHING_FITS))["link"])
 
@@ -249,7 +235,7 @@ async def test_a_wrong_foreign_or_erased_link_shows_nothing_of_any_trip(app):
         assert posted.status_code == 404
 
 
-async def test_s19_an_unreadable_trip_is_not_passed_off_as_a_bad_link(app):
+async def test_an_unreadable_trip_is_not_passed_off_as_a_bad_link(app):
     trip = await app.ask()
     await damage(app, trip)
 
@@ -270,6 +256,6 @@ async def test_a_page_that_asks_for_news_is_answered_when_the_trip_changes(app):
 
 async def test_a_page_that_asks_for_news_in_vain_gets_no_content(app):
     news = (await visit(app.http, (await app.ask())["link"])).address("//body/@data-news")
-    app.service.engine.release_waiters()
+    app.runtime.engine.release_waiters()
 
     assert (await app.http.get(news)).status_code == 204

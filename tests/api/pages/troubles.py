@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import text
 
-from tripagent.staff import Suppliers
+from tripagent.trip.roster import Suppliers
 
 SPANISH = (
     "Busca un viaje de Madrid a Roma del 7 al 14 de mayo de 2027 para dos adultos y un niño de"
@@ -30,11 +30,11 @@ class _AskingForPassports:
         return offers.model_copy(update=changed)
 
 
-def asking_for_passports(staff):
-    flights = _AskingForPassports(staff.demo.flights)
-    return replace(staff, demo=Suppliers(flights, staff.demo.accommodations))
+def asking_for_passports(agents):
+    flights = _AskingForPassports(agents.demo.flights)
+    return replace(agents, demo=Suppliers(flights, agents.demo.accommodations))
 
 
 async def damage(app, trip, table="instances", key="id"):
     statement = text(f"UPDATE {table} SET data = '{{' WHERE {key} = :id")
-    await app.service.engine.database.write(lambda c: c.execute(statement, {"id": trip["id"]}))
+    await app.runtime.engine.database.write(lambda c: c.execute(statement, {"id": trip["id"]}))

@@ -66,14 +66,14 @@ async def test_advice_names_one_of_the_options(server, model, why):
         ("Quiet. " * 50, "sentence"),
     ],
 )
-async def test_s12_a_reason_cannot_bring_in_what_the_option_lacks(server, model, why, cause):
+async def test_a_reason_cannot_bring_in_what_the_option_lacks(server, model, why, cause):
     server.answer = {"option": 2, "why": why}
     with pytest.raises(NoAdvice, match=cause):
         await model.advise(REQUEST, OPTIONS)
 
 
 @pytest.mark.parametrize("option", [0, -1, 3])
-async def test_s12_an_option_that_was_not_found_is_no_advice(server, model, option):
+async def test_an_option_that_was_not_found_is_no_advice(server, model, option):
     server.answer = {"option": option, "why": "It is quiet."}
     with pytest.raises(NoAdvice, match="not found"):
         await model.advise(REQUEST, OPTIONS)
@@ -90,7 +90,7 @@ async def test_s12_an_option_that_was_not_found_is_no_advice(server, model, opti
         (DROP, "could not be reached"),
     ],
 )
-async def test_s13_each_job_fails_at_once_with_a_short_cause(server, model, answer, cause):
+async def test_each_job_fails_at_once_with_a_short_cause(server, model, answer, cause):
     server.answer = answer
     jobs = (
         (NoAdvice, lambda: model.advise(REQUEST, OPTIONS)),
@@ -104,7 +104,7 @@ async def test_s13_each_job_fails_at_once_with_a_short_cause(server, model, answ
     assert server.keys == ["secret-key"] * 3
 
 
-async def test_s13_a_slow_model_is_given_up_on(server):
+async def test_a_slow_model_is_given_up_on(server):
     server.answer = HANG
     async with aclosing(connect_model("fake", server.url, None, timedelta(seconds=0.2))) as model:
         with pytest.raises(NoAdvice, match=r"within 0\.2 s"):

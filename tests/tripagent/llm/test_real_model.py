@@ -11,7 +11,7 @@ from tests.tripagent.llm.test_model import OPTIONS, REQUEST
 from tests.tripagent.reading.scoring import CORPUS, cases, verdict
 from tripagent.agents import NoAdvice
 from tripagent.llm import connect_model
-from tripagent.reading import Reader
+from tripagent.reading import RequestReader
 
 pytestmark = pytest.mark.model
 
@@ -39,7 +39,10 @@ async def scores(labelled, reader):
 
 
 async def compare(labelled, model):
-    without, helped = await scores(labelled, Reader()), await scores(labelled, Reader(model))
+    without, helped = (
+        await scores(labelled, RequestReader()),
+        await scores(labelled, RequestReader(model)),
+    )
     print(f"without the model: {dict(without)}\nwith it: {dict(helped)}")
     assert helped["wrong"] <= without["wrong"]
 

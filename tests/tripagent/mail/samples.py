@@ -9,7 +9,7 @@ from tests.tripagent.presenting.samples import (
     a_selection,
     an_option,
 )
-from tripagent.letters import Letterhead
+from tripagent.domain.letters import Letterhead
 from tripagent.mail import TemplateMailWriter
 
 SENDER = "Acme Travel <trips@example.com>"

@@ -149,7 +149,7 @@ async def test_a_server_that_is_down_is_an_outage(mail):
         await SmtpSender(server.url, SENDER).check()
 
 
-async def test_s21_a_lost_acknowledgement_is_uncertain_and_the_resend_is_identical(server, mail):
+async def test_a_lost_acknowledgement_is_uncertain_and_the_resend_is_identical(server, mail):
     server.lose_acknowledgement()
     with pytest.raises(DeliveryUncertain):
         await send(server, mail)

@@ -1,6 +1,4 @@
 import re
-import tomllib
-from importlib.resources import files
 
 import pytest
 from lxml import html
@@ -75,7 +73,7 @@ def test_an_option_id_cannot_add_to_the_link():
 
 @pytest.mark.parametrize("language", ["en", "es"])
 @pytest.mark.parametrize("demo", [True, False])
-def test_s12_demo_is_labelled_in_every_mail_and_only_then(language, demo):
+def test_demo_is_labelled_in_every_mail_and_only_then(language, demo):
     for mail in every_mail(a_head(demo=demo, request=a_request(language=language))).values():
         assert mail.subject.startswith("[Demo] ") == demo
         assert all(("Demo:" in body) == demo for body in bodies(mail))
@@ -172,16 +170,3 @@ def test_foreign_text_cannot_start_a_line(gap):
 def test_five_full_options_are_not_clipped():
     mail = WRITER.options(a_head(), [a_converted_option()] * 5, None, EXPIRY)
     assert len(mail.html.encode()) < 60_000  # Gmail cuts a mail off at about 100 kB, encoded.
-
-
-@pytest.mark.parametrize("package", ["tripagent.mail", "tripagent.presenting"])
-def test_both_languages_have_the_same_phrases_and_blanks(package):
-    def blanks(language):
-        phrases = tomllib.loads((files(package) / f"phrases/{language}.toml").read_text("utf-8"))
-        return {
-            key: set(re.findall(r"{\w+}", phrase))
-            for key, phrase in phrases.items()
-            if not key.startswith("operator_")
-        }
-
-    assert blanks("en") == blanks("es")

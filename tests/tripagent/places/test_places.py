@@ -39,7 +39,7 @@ def test_of_namesakes_the_one_with_the_main_airport_wins(text, code):
     assert one(text).code == code
 
 
-def test_s9_a_listed_namesake_has_candidates_until_its_state_is_given():
+def test_a_listed_namesake_has_candidates_until_its_state_is_given():
     assert [place.code for place in find_places("Portland")] == ["PDX", "PWM"]
     for text in "Portland, Maine", "portland me", "Portland, ME, USA":
         assert one(text).airports == ("PWM",)
@@ -52,7 +52,7 @@ def test_every_listed_namesake_is_a_city_of_that_name():
         assert all(code in place.airports for code, place in zip(codes, found, strict=True))
 
 
-def test_s8_a_city_means_all_its_airports_and_an_airport_only_itself():
+def test_a_city_means_all_its_airports_and_an_airport_only_itself():
     assert one("LON") == one("London") == city_of("LGW")
     assert {"LHR", "LGW", "STN", "LTN", "LCY"} <= set(one("LON").airports)
     assert "BQH" not in one("LON").airports  # no scheduled service

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import product
 
 from tests.tripagent.planning.samples import Rates, usd
-from tripagent.money import by_currency
+from tripagent.domain.money import by_currency
 
 Trip = namedtuple("Trip", "flight stay total minutes score")
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from tests.tripagent.planning.samples import OUT, request, single, stay, usd, way_home, way_out
-from tripagent.offers import FlightOffers
+from tripagent.domain.offers import FlightOffers
 
 
 def a_request(rng):

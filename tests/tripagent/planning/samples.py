@@ -2,10 +2,10 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
-from tripagent.money import Money, Rate
-from tripagent.offers import Accommodation, AccommodationOffers, Flight, FlightOffers, Leg
+from tripagent.domain.money import Money, Rate
+from tripagent.domain.offers import Accommodation, AccommodationOffers, Flight, FlightOffers, Leg
+from tripagent.domain.request import Place, TripRequest
 from tripagent.planning import plan
-from tripagent.request import Place, TripRequest
 
 LONDON = Place(name="London", country="GB", code="LON", airports=("LHR", "LGW"))
 TOKYO = Place(name="Tokyo", country="JP", code="TYO", airports=("HND", "NRT"))

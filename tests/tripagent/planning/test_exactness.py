@@ -6,7 +6,7 @@ from random import Random
 from tests.tripagent.planning.brute_force import advice_in, check, every_trip
 from tests.tripagent.planning.chance import a_request, some_flights, some_stays
 from tests.tripagent.planning.samples import OUT, Rates
-from tripagent.offers import AccommodationOffers, LostOffer
+from tripagent.domain.offers import AccommodationOffers, LostOffer
 from tripagent.planning import plan, stay_dates
 
 LIMITS = ("flight_budget", "accommodation_budget", "nightly_budget", "total_budget")

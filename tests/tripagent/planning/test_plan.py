@@ -1,8 +1,5 @@
-import tomllib
 from datetime import date
 from decimal import Decimal
-from importlib.resources import files
-from string import Formatter
 
 import pytest
 
@@ -22,8 +19,8 @@ from tests.tripagent.planning.samples import (
     way_home,
     way_out,
 )
-from tripagent.money import Money
-from tripagent.offers import FlightOffers, LostOffer
+from tripagent.domain.money import Money
+from tripagent.domain.offers import FlightOffers, LostOffer
 from tripagent.planning import stay_dates
 
 NEXT_DAY = date(2027, 5, 8)
@@ -34,7 +31,7 @@ def by_flight(result):
     return {option.flight.id: option for option in result.options}
 
 
-def test_s3_overnight_arrivals_are_priced_on_their_own_nights():
+def test_overnight_arrivals_are_priced_on_their_own_nights():
     a = round_trip("A", 500, way_out("2027-05-07 18:00"))
     b = round_trip("B", 500, way_out("2027-05-07 04:40"))
     assert stay_dates(request(), FlightOffers(whole=[a, b])) == {(OUT, HOME), (NEXT_DAY, HOME)}
@@ -51,7 +48,7 @@ def test_the_night_ends_at_four(leaves, check_in):
     assert stay_dates(request(), FlightOffers(whole=[flight])) == {(check_in, HOME)}
 
 
-def test_s4_budgets_and_prices_are_for_the_whole_party():
+def test_budgets_and_prices_are_for_the_whole_party():
     wanted = request(adults=3, flight_budget=1000, include=FLIGHTS_ONLY)
     seats = round_trip("seats", 3 * 320, way_out("2027-05-07 02:00"))
     result = planned(wanted, [seats, round_trip("party", 900)])
@@ -59,7 +56,7 @@ def test_s4_budgets_and_prices_are_for_the_whole_party():
     assert labelled(result, "cheapest").flight.id == "party"
 
 
-def test_s5_what_is_due_at_the_desk_counts():
+def test_what_is_due_at_the_desk_counts():
     end = date(2027, 5, 11)
     a = stay("A", 400, check_out=end, due_at_property=(usd(60),))
     b = stay("B", 440, check_out=end, taxes_known=False)
@@ -70,7 +67,7 @@ def test_s5_what_is_due_at_the_desk_counts():
     assert (second.accommodation_price, second.due_at_property) == (usd(460), usd(60))
 
 
-def test_s6_every_amount_keeps_its_currency_and_is_compared_at_a_dated_rate():
+def test_every_amount_keeps_its_currency_and_is_compared_at_a_dated_rate():
     stays = [stay("Yen", 70000, currency="JPY"), stay("Peso", 1, currency="COP")]
     result = planned(request(), [round_trip("A", 1000, currency="CAD")], stays)
     (option,) = result.options
@@ -81,7 +78,7 @@ def test_s6_every_amount_keeps_its_currency_and_is_compared_at_a_dated_rate():
     assert [entry.reason for entry in result.dropped] == ["no exchange rate from COP to USD"]
 
 
-def test_s7_a_flight_with_no_return_leg_is_not_offered():
+def test_a_flight_with_no_return_leg_is_not_offered():
     result = planned(
         request(), [single("half", 100, way_out()), round_trip("A", 500)], [stay("I", 1)]
     )
@@ -89,7 +86,7 @@ def test_s7_a_flight_with_no_return_leg_is_not_offered():
     assert [(d.offer, d.reason) for d in result.dropped] == [("half", "it has no return leg")]
 
 
-def test_s8_a_city_means_its_airports_and_an_airport_only_itself():
+def test_a_city_means_its_airports_and_an_airport_only_itself():
     flights = [round_trip("LHR", 500), round_trip("LGW", 400, home=way_home(to="LGW"))]
     cities = by_flight(planned(request(include=FLIGHTS_ONLY), flights))
     assert cities["LGW"].warnings == ("Different airport: you leave from LHR and return to LGW.",)
@@ -205,14 +202,3 @@ def test_a_flight_that_uses_up_the_only_night_is_not_a_bargain():
 )
 def test_the_obstacle_names_what_is_missing(offers, cause):
     assert cause in planned(request(), **offers).obstacle
-
-
-def test_both_languages_have_the_same_phrases_with_the_same_blanks():
-    def blanks(language):
-        text = (files("tripagent.planning") / "phrases" / f"{language}.toml").read_text("utf-8")
-        return {
-            key: {name for _, name, _, _ in Formatter().parse(phrase) if name}
-            for key, phrase in tomllib.loads(text).items()
-        }
-
-    assert blanks("es") == blanks("en")

@@ -3,12 +3,12 @@
 from datetime import date, datetime
 from decimal import Decimal
 
-from tripagent.money import Money, Rate
-from tripagent.offers import Accommodation, Flight, Leg
-from tripagent.options import TripOption
-from tripagent.purchases import BookingConfirmation
-from tripagent.request import Place, TripRequest
-from tripagent.travellers import Passport, Traveller, TripSelection
+from tripagent.domain.money import Money, Rate
+from tripagent.domain.offers import Accommodation, Flight, Leg
+from tripagent.domain.options import TripOption
+from tripagent.domain.purchases import BookingConfirmation
+from tripagent.domain.request import Place, TripRequest
+from tripagent.domain.travellers import Passport, Traveller, TripSelection
 
 PASSPORT_NUMBER = "ZX9081726"
 SEOUL = Place(name="Seoul", country="KR", code="SEL", airports=("ICN", "GMP"))

@@ -14,7 +14,7 @@ from tests.tripagent.presenting.samples import (
     an_option,
     euros,
 )
-from tripagent.money import Money
+from tripagent.domain.money import Money
 from tripagent.presenting import moment, present_booking, present_option, present_stay
 
 
@@ -22,7 +22,7 @@ def shown(option, language="en"):
     return present_option(option, a_request(), language)
 
 
-def test_s4_the_price_says_whom_it_covers():
+def test_the_price_says_whom_it_covers():
     assert shown(an_option()).covers == "Total for 3 travellers"
     alone = a_request(adults=1, children=0, child_ages=())
     assert present_option(an_option(), alone, "es").covers == "Total para 1 viajero"
@@ -73,7 +73,7 @@ def test_a_room_that_costs_to_cancel_says_so():
     assert stay.cancellation == "Cannot be cancelled for free"
 
 
-def test_s5_what_is_due_at_the_desk_and_unknown_taxes_are_shown():
+def test_what_is_due_at_the_desk_and_unknown_taxes_are_shown():
     stay = a_stay(due_at_property=(euros(60),), taxes_known=False)
     view = shown(an_option(accommodation=stay, due_at_property=euros(60)))
     assert view.price_notes == ("The total includes €60.00 due at the property.",)
@@ -85,7 +85,7 @@ def test_an_airport_is_named_if_it_is_known():
     assert (leg.origin_name, leg.destination_name) == ("Z9Z", "Narita International Airport")
 
 
-def test_s6_converted_amounts_keep_their_currency_and_name_the_rate():
+def test_converted_amounts_keep_their_currency_and_name_the_rate():
     flight = a_flight(charges=(euros(300), Money.of(34000, "JPY")))
     assert shown(a_converted_option(flight=flight)).price_notes == (
         "The total includes JP¥4,200 (about €25.72) due at the property.",

@@ -3,8 +3,8 @@
 import asyncio
 from datetime import date
 
-from tripagent.criteria import StatedCriteria
-from tripagent.reading import Reader
+from tripagent.domain.criteria import StatedCriteria
+from tripagent.reading import RequestReader
 
 TODAY = date(2027, 1, 15)  # a Friday
 TRIP = "Paris to Rome, 3 to 9 May"
@@ -21,13 +21,13 @@ def run(coroutine):
 def read(question=None, *, today=TODAY, email="rita@example.com", model=None, **stated):
     criteria = StatedCriteria(**stated) if stated else None
     return run(
-        Reader(model).interpret(question=question, stated=criteria, email=email, today=today)
+        RequestReader(model).interpret(question=question, stated=criteria, email=email, today=today)
     )
 
 
 def refine(present, question=None, **stated):
     criteria = StatedCriteria(**stated) if stated else None
-    return run(Reader().refine(present, question=question, stated=criteria, today=TODAY))
+    return run(RequestReader().refine(present, question=question, stated=criteria, today=TODAY))
 
 
 def plain(criteria):

@@ -1,12 +1,8 @@
-import tomllib
-from importlib.resources import files
-from string import Formatter
-
 import pytest
 from pydantic import ValidationError
 
 from tests.tripagent.reading.asking import TRIP, asked, facts, read
-from tripagent.criteria import StatedCriteria
+from tripagent.domain.criteria import StatedCriteria
 
 
 def test_an_empty_request_asks_for_everything_in_order():
@@ -133,14 +129,3 @@ def test_stated_criteria_are_tidied():
     )
     assert facts(reading, "currency", "wishes") == ("EUR", "a pool")
     assert reading.criteria.include == ("flights", "accommodation")
-
-
-def test_both_languages_have_every_question_with_the_same_blanks():
-    def blanks(language):
-        text = (files("tripagent.reading") / "phrases" / f"{language}.toml").read_text("utf-8")
-        return {
-            key: {name for _, name, _, _ in Formatter().parse(phrase) if name}
-            for key, phrase in tomllib.loads(text).items()
-        }
-
-    assert blanks("es") == blanks("en")

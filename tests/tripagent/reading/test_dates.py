@@ -9,14 +9,14 @@ def days(text, **options):
     return facts(read(f"Paris to Rome {text}", **options), "depart_on", "return_on")
 
 
-def test_s1_a_trip_over_new_year_ends_in_the_next_year():
+def test_a_trip_over_new_year_ends_in_the_next_year():
     assert days("28 December to 4 January", today=date(2026, 12, 20)) == (
         "2026-12-28",
         "2027-01-04",
     )
 
 
-def test_s2_a_weekday_is_counted_from_the_travellers_own_date():
+def test_a_weekday_is_counted_from_the_travellers_own_date():
     assert days("on Friday", today=date(2026, 12, 31))[0] == "2027-01-01"
 
 
@@ -30,7 +30,7 @@ def test_s2_a_weekday_is_counted_from_the_travellers_own_date():
         ("on the 3rd or 4th of May", "Monday, 3 May 2027", "Tuesday, 4 May 2027"),
     ],
 )
-def test_s2_two_fair_readings_are_both_named_in_a_question(text, first, second):
+def test_two_fair_readings_are_both_named_in_a_question(text, first, second):
     reading = read(f"Paris to Rome {text}")
     assert reading.criteria.depart_on is None
     assert asked(reading)["depart_on"] == f"Do you leave on {first} or {second}?"

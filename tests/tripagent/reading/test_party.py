@@ -3,7 +3,7 @@ import pytest
 from tests.tripagent.reading.asking import TRIP, asked, facts, read
 
 
-def test_s10_children_without_ages_are_kept_and_their_ages_asked_for():
+def test_children_without_ages_are_kept_and_their_ages_asked_for():
     reading = read(f"{TRIP}. Two adults and two kids")
     assert facts(reading, "adults", "children", "child_ages") == (2, 2, None)
     assert set(asked(reading)) == {"child_ages"}

@@ -36,7 +36,7 @@ def test_origin_and_destination(text, expected):
     assert facts(read(text), "origin", "destination") == expected
 
 
-def test_s9_an_ambiguous_city_gets_a_question_that_names_the_candidates():
+def test_an_ambiguous_city_gets_a_question_that_names_the_candidates():
     for reading in read("Denver to Portland"), read(destination="Portland"):
         assert reading.criteria.destination is None
         assert asked(reading)["destination"] == (

@@ -4,14 +4,14 @@ from datetime import date
 from itertools import chain
 from math import ceil
 
-from tripagent.money import Money
-from tripagent.offers import Accommodation, AccommodationOffers
+from tripagent.domain.money import Money
+from tripagent.domain.offers import Accommodation, AccommodationOffers
+from tripagent.domain.request import TripRequest
 from tripagent.planning.shortlist import Standing, shortlist
-from tripagent.request import TripRequest
 from tripagent.suppliers.catalog.inventory import Catalog, StayRow
 from tripagent.suppliers.catalog.stock import Demand
-from tripagent.suppliers.desk import AccommodationDesk, Sale
 from tripagent.suppliers.ledger import Ledger
+from tripagent.suppliers.ledger_sales import AccommodationDesk, Sale
 
 SHORTLIST_DEPTH = 5
 

@@ -9,11 +9,11 @@ from functools import cache, lru_cache
 from typing import Generic, TypeVar, get_args
 from zoneinfo import ZoneInfo
 
-from tripagent.money import Money
-from tripagent.phrases import listed
+from tripagent.domain.money import Money
+from tripagent.domain.request import Cabin, Place
+from tripagent.locales.phrasebook import listed
 from tripagent.places import airport, centre, find_places, zone
 from tripagent.planning.itinerary import check_in_after
-from tripagent.request import Cabin, Place
 from tripagent.suppliers.catalog import dates, numbers
 from tripagent.suppliers.catalog.inventory import City, Stop
 from tripagent.suppliers.catalog.tables import BadRow, Table

@@ -7,7 +7,7 @@ from functools import cache
 
 from babel.dates import get_day_names, get_month_names
 
-from tripagent.phrases import LOCALES
+from tripagent.locales.phrasebook import LOCALES
 from tripagent.suppliers.catalog.tables import BadRow
 
 _TIME = re.compile(

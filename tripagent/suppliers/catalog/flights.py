@@ -5,20 +5,20 @@ from datetime import date, datetime
 from math import inf
 
 from statemachine import Clock
-from tripagent.money import Money, by_currency
-from tripagent.offers import Flight, FlightOffers, Leg
+from tripagent.domain.money import Money, by_currency
+from tripagent.domain.offers import Flight, FlightOffers, Leg
+from tripagent.domain.request import Place, TripRequest
 from tripagent.planning.itinerary import flies_home
 from tripagent.planning.shortlist import Standing, shortlist
-from tripagent.request import Place, TripRequest
 from tripagent.suppliers.catalog.inventory import Catalog, FlightRow
 from tripagent.suppliers.catalog.stock import Demand
-from tripagent.suppliers.desk import Desk, Sale
 from tripagent.suppliers.ledger import UNDATED, Ledger
+from tripagent.suppliers.ledger_sales import LedgerSeller, Sale
 
 SHORTLIST_DEPTH = 3
 
 
-class CatalogFlights(Desk[Flight]):
+class CatalogFlights(LedgerSeller[Flight]):
     def __init__(self, catalog: Catalog, ledger: Ledger, clock: Clock | None = None) -> None:
         """With a clock, flights that have left cannot crowd later ones off the shortlist."""
         super().__init__(ledger)

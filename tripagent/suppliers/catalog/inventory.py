@@ -9,8 +9,8 @@ from operator import attrgetter
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from tripagent.domain.request import Cabin, Place
 from tripagent.places import centre
-from tripagent.request import Cabin, Place
 
 City = tuple[float, float]
 """A city is known by its centre, since two can share a name and a country."""

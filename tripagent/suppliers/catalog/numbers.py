@@ -7,7 +7,7 @@ from functools import cache
 
 from babel.numbers import get_currency_precision, list_currencies
 
-from tripagent.money import Money
+from tripagent.domain.money import Money
 from tripagent.suppliers.catalog.tables import BadRow
 
 MAX_PRICE = 10**12

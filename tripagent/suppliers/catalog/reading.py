@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from tripagent.request import Cabin
+from tripagent.domain.request import Cabin
 from tripagent.suppliers.catalog import cells, numbers
 from tripagent.suppliers.catalog.cells import Calendar, Column, OptionalColumn, TimeColumn, required
 from tripagent.suppliers.catalog.dates import DoubtfulDate

@@ -6,13 +6,13 @@ from decimal import Decimal
 from math import ceil
 from typing import NamedTuple
 
-from tripagent.money import ExchangeRates, Money
-from tripagent.offers import Accommodation, AccommodationOffers
+from tripagent.domain.money import ExchangeRates, Money
+from tripagent.domain.offers import Accommodation, AccommodationOffers
+from tripagent.domain.request import TripRequest
 from tripagent.rates import about_a_euro
-from tripagent.request import TripRequest
 from tripagent.suppliers.demo.chance import between
-from tripagent.suppliers.desk import AccommodationDesk, Sale
 from tripagent.suppliers.ledger import Ledger
+from tripagent.suppliers.ledger_sales import AccommodationDesk, Sale
 
 
 class Property(NamedTuple):

@@ -5,15 +5,15 @@ from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from tripagent.money import ExchangeRates, Money, by_currency
-from tripagent.offers import Flight, FlightOffers, Leg
+from tripagent.domain.money import ExchangeRates, Money, by_currency
+from tripagent.domain.offers import Flight, FlightOffers, Leg
+from tripagent.domain.request import Cabin, Place, TripRequest
 from tripagent.places import Airport, airport, distance_km
 from tripagent.planning.itinerary import flies_home
 from tripagent.rates import about_a_euro
-from tripagent.request import Cabin, Place, TripRequest
 from tripagent.suppliers.demo.chance import between
-from tripagent.suppliers.desk import Desk, Sale
 from tripagent.suppliers.ledger import Ledger
+from tripagent.suppliers.ledger_sales import LedgerSeller, Sale
 
 
 class Airline(NamedTuple):
@@ -24,7 +24,7 @@ class Airline(NamedTuple):
     low_cost: bool = False
 
 
-class Service(NamedTuple):
+class Departure(NamedTuple):
     airline: Airline
     hour: int
     via_hub: bool = False
@@ -35,14 +35,14 @@ _HOPPER = Airline("Example Hopper", "E0", 0.66, 4500, low_cost=True)
 _FLAG = Airline("Demo Airways", "D1", 1.0, 14000)
 _GLOBAL = Airline("Imaginary Global", "I0", 1.12, 15500)
 _TIMETABLE = (
-    Service(_THRIFT, 6),
-    Service(_FLAG, 8),
-    Service(_GLOBAL, 9, via_hub=True),
-    Service(_HOPPER, 11),
-    Service(_GLOBAL, 13),
-    Service(_FLAG, 15, via_hub=True),
-    Service(_FLAG, 18),
-    Service(_THRIFT, 20),
+    Departure(_THRIFT, 6),
+    Departure(_FLAG, 8),
+    Departure(_GLOBAL, 9, via_hub=True),
+    Departure(_HOPPER, 11),
+    Departure(_GLOBAL, 13),
+    Departure(_FLAG, 15, via_hub=True),
+    Departure(_FLAG, 18),
+    Departure(_THRIFT, 20),
 )
 _CABIN_FACTORS: dict[Cabin, float] = {
     "economy": 1,
@@ -54,7 +54,7 @@ _SHORTEST_VIA_HUB_KM = 700
 _BUSY_WEEKDAYS = (4, 6)
 
 
-class DemoFlights(Desk[Flight]):
+class DemoFlights(LedgerSeller[Flight]):
     _reference_prefix = "DEMO-"
 
     def __init__(self, ledger: Ledger, rates: ExchangeRates) -> None:
@@ -85,8 +85,8 @@ class DemoFlights(Desk[Flight]):
 
     def _day(self, request: TripRequest, start: Place, end: Place, day: date) -> Iterator[Flight]:
         euro = about_a_euro(request.currency, self._rates)
-        for number, service in enumerate(_TIMETABLE, 1):
-            airline = service.airline
+        for number, scheduled in enumerate(_TIMETABLE, 1):
+            airline = scheduled.airline
             origin, destination = _base(start, airline), _base(end, airline)
             if origin is None or destination is None or origin == destination:
                 continue
@@ -95,7 +95,7 @@ class DemoFlights(Desk[Flight]):
             km = distance_km(
                 (origin.latitude, origin.longitude), (destination.latitude, destination.longitude)
             )
-            leg = _leg(service, number, origin, destination, km, day, request.cabin)
+            leg = _leg(scheduled, number, origin, destination, km, day, request.cabin)
             seat = Money.of(
                 round(Decimal(_fare_in_euros(airline, leg, km)) * euro), request.currency
             )
@@ -116,7 +116,7 @@ def _base(place: Place, airline: Airline) -> Airport | None:
 
 
 def _leg(
-    service: Service,
+    scheduled: Departure,
     number: int,
     origin: Airport,
     destination: Airport,
@@ -124,10 +124,14 @@ def _leg(
     day: date,
     cabin: Cabin,
 ) -> Leg:
-    airline, route = service.airline, (origin.code, destination.code, number)
-    stops = min(2, max(int(km // airline.range_km), service.via_hub and km > _SHORTEST_VIA_HUB_KM))
+    airline, route = scheduled.airline, (origin.code, destination.code, number)
+    stops = min(
+        2, max(int(km // airline.range_km), scheduled.via_hub and km > _SHORTEST_VIA_HUB_KM)
+    )
     minutes = 40 + km / 13.5 * between(0.96, 1.06, route) + stops * between(95, 220, route, "hub")
-    leaves = datetime.combine(day, time(service.hour, 5 * int(between(0, 12, route))), origin.zone)
+    leaves = datetime.combine(
+        day, time(scheduled.hour, 5 * int(between(0, 12, route))), origin.zone
+    )
     lands = leaves.astimezone(UTC) + timedelta(minutes=5 * round(minutes / 5))
     flight_number = 100 * number + int(between(0, 97, route, "number"))
     return Leg(

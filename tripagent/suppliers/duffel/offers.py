@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 from pydantic import AwareDatetime, Field, NaiveDatetime, TypeAdapter
 
 from tripagent import places
-from tripagent.money import Money
-from tripagent.offers import Flight, Leg
-from tripagent.request import Cabin
+from tripagent.domain.money import Money
+from tripagent.domain.offers import Flight, Leg
+from tripagent.domain.request import Cabin
 from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire, fingerprint
 
 _CABINS_FROM_LOWEST: tuple[Cabin, ...] = get_args(Cabin)

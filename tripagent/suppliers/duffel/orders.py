@@ -7,13 +7,13 @@ from datetime import timedelta
 from pydantic import ValidationError
 
 from statemachine import NeedsOperator
-from tripagent.money import Money
-from tripagent.phrases import Language
-from tripagent.purchases import OfferRefused, OutcomeUnknown, PriceChanged, Purchase
+from tripagent.domain.language import Language
+from tripagent.domain.money import Money
+from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged, Purchase
+from tripagent.domain.travellers import Objection
 from tripagent.suppliers.duffel.passengers import PHRASES
 from tripagent.suppliers.link import Reply
 from tripagent.suppliers.wire import Amount, Currency, Id, Wire
-from tripagent.travellers import Objection
 
 KEY_FIELD = "trip_ref"
 """Where in an order's metadata our key is kept."""

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
-from tripagent.offers import Flight
-from tripagent.phrases import Phrasebook
-from tripagent.purchases import Order
-from tripagent.request import TripRequest
+from tripagent.domain.offers import Flight
+from tripagent.domain.purchases import Order
+from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import Objection, Traveller
+from tripagent.locales.phrasebook import Phrasebook
 from tripagent.suppliers.duffel.offers import Passenger
-from tripagent.travellers import Objection, Traveller
 
-PHRASES = Phrasebook("tripagent.suppliers.duffel")
+PHRASES = Phrasebook("duffel")
 
 _ADULT_FROM = 18
 _SEAT_FROM = 2

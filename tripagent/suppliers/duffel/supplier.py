@@ -10,14 +10,14 @@ import httpx
 from pydantic import ValidationError
 
 from statemachine import Clock, NeedsOperator, Unavailable
-from tripagent.offers import Dropped, Flight, FlightOffers
-from tripagent.purchases import OfferRefused, Order, Purchase, Quote
-from tripagent.request import Place, TripRequest
+from tripagent.domain.offers import Dropped, Flight, FlightOffers
+from tripagent.domain.purchases import OfferRefused, Order, Purchase, Quote
+from tripagent.domain.request import Place, TripRequest
+from tripagent.domain.travellers import Objection, Traveller
 from tripagent.suppliers.duffel import orders, passengers
 from tripagent.suppliers.duffel.offers import Offer, Passenger
 from tripagent.suppliers.link import CONNECT_SECONDS, Call, Link, Reply
 from tripagent.suppliers.wire import Id, Wire, why_unreadable
-from tripagent.travellers import Objection, Traveller
 
 DEFAULT_URL = "https://api.duffel.com"
 

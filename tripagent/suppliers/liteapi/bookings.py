@@ -5,9 +5,9 @@ from datetime import date, datetime
 
 from pydantic import ValidationError
 
-from tripagent.money import Money
-from tripagent.offers import Accommodation
-from tripagent.purchases import Purchase
+from tripagent.domain.money import Money
+from tripagent.domain.offers import Accommodation
+from tripagent.domain.purchases import Purchase
 from tripagent.suppliers.link import Reply
 from tripagent.suppliers.liteapi.rates import (
     CamelWire,

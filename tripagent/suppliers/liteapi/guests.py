@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import date
 from math import ceil
 
-from tripagent.phrases import Phrasebook
-from tripagent.request import TripRequest
-from tripagent.travellers import Traveller
+from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import Traveller
+from tripagent.locales.phrasebook import Phrasebook
 
-PHRASES = Phrasebook("tripagent.suppliers.liteapi")
+PHRASES = Phrasebook("liteapi")
 
 _ADULT_FROM = 18
 _ADULTS_IN_A_ROOM = 2

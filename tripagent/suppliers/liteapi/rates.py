@@ -9,9 +9,9 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from tripagent import places
-from tripagent.money import Money, by_currency
-from tripagent.offers import Accommodation
-from tripagent.request import Place, TripRequest
+from tripagent.domain.money import Money, by_currency
+from tripagent.domain.offers import Accommodation
+from tripagent.domain.request import Place, TripRequest
 from tripagent.suppliers.liteapi.guests import occupancies
 from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire, fingerprint
 

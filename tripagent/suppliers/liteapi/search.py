@@ -9,8 +9,8 @@ from typing import Any
 
 from statemachine import Clock, Unavailable
 from tripagent import places
-from tripagent.offers import Accommodation, AccommodationOffers, Dropped
-from tripagent.request import TripRequest
+from tripagent.domain.offers import Accommodation, AccommodationOffers, Dropped
+from tripagent.domain.request import TripRequest
 from tripagent.suppliers.link import Call, Link
 from tripagent.suppliers.liteapi import rates, replies
 from tripagent.suppliers.liteapi.bookings import NO_AVAILABILITY, error_in

@@ -11,17 +11,17 @@ import httpx
 from pydantic import ValidationError
 
 from statemachine import Clock, NeedsOperator, Unavailable
-from tripagent.money import Money
-from tripagent.offers import Accommodation, AccommodationOffers
-from tripagent.purchases import OfferRefused, Order, OutcomeUnknown, Purchase, Quote
-from tripagent.request import TripRequest
+from tripagent.domain.money import Money
+from tripagent.domain.offers import Accommodation, AccommodationOffers
+from tripagent.domain.purchases import OfferRefused, Order, OutcomeUnknown, Purchase, Quote
+from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import Objection, Traveller
 from tripagent.suppliers.link import CONNECT_SECONDS, Call, Link, Reply
 from tripagent.suppliers.liteapi import bookings, guests, replies
 from tripagent.suppliers.liteapi.bookings import Booking, Cancellation, Prebook, error_in
 from tripagent.suppliers.liteapi.rates import RoomOffer, due_at_property
 from tripagent.suppliers.liteapi.search import RateSearch
 from tripagent.suppliers.wire import Wire
-from tripagent.travellers import Objection, Traveller
 
 DEFAULT_URL = "https://api.liteapi.travel/v3.0"
 DEFAULT_BOOK_URL = "https://book.liteapi.travel/v3.0"

@@ -8,7 +8,7 @@ from tripagent.suppliers.ledger import Ledger
 @pytest.fixture
 async def database(database_url):
     database = await open_database(database_url)
-    await migrate(database, "tripagent.migrations")
+    await migrate(database, "tripagent.records.migrations")
     yield database
     await database.close()
 

@@ -1,11 +1,11 @@
 from datetime import date
 
-from tripagent.offers import AccommodationOffers
+from tripagent.domain.offers import AccommodationOffers
+from tripagent.domain.purchases import Order
+from tripagent.domain.request import TripRequest
 from tripagent.places import find_places
 from tripagent.planning import plan, stay_dates
-from tripagent.purchases import Order
 from tripagent.rates import ReferenceRates
-from tripagent.request import TripRequest
 from tripagent.suppliers.catalog import read_catalog
 
 OUT, HOME = date(2027, 5, 7), date(2027, 5, 14)

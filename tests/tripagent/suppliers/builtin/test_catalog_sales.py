@@ -17,8 +17,8 @@ from tests.tripagent.suppliers.builtin.samples import (
     request,
     searched,
 )
-from tripagent.offers import FlightOffers
-from tripagent.purchases import OfferRefused, OutcomeUnknown, PriceChanged
+from tripagent.domain.offers import FlightOffers
+from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged
 from tripagent.suppliers.catalog import CatalogAccommodations, CatalogFlights
 from tripagent.suppliers.ledger import Ledger
 
@@ -36,14 +36,14 @@ async def first_option(suppliers, wanted=None):
     return (await searched(wanted or request(), *suppliers)).options[0]
 
 
-async def test_s4_each_traveller_takes_a_seat_and_a_bed(shop):
+async def test_each_traveller_takes_a_seat_and_a_bed(shop):
     suppliers = shop(FLIGHTS.replace(",2\n", ",3\n"), STAYS.replace(",1\n", ",2\n"))
     option = await first_option(suppliers, request(adults=2, children=1))
     assert option.flight_price == usd("3691.50")
     assert (option.accommodation.rooms, option.accommodation_price) == (2, usd(819))
 
 
-async def test_s8_a_row_that_names_a_city_does_not_answer_for_one_of_its_airports(shop):
+async def test_a_row_that_names_a_city_does_not_answer_for_one_of_its_airports(shop):
     airline, _ = shop(FLIGHTS + "F3,Seoul,Tokyo,2027-05-07 08:00,2027-05-07 10:00,90\n")
     assert {f.outbound.origin for f in (await airline.find_flights(request())).outward} == {
         "ICN",

@@ -8,8 +8,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import NullPool, create_engine, make_url
 
 from statemachine import NeedsOperator, migrate, open_sqlite
-from tripagent.money import Money
-from tripagent.purchases import OfferRefused, Purchase
+from tripagent.domain.money import Money
+from tripagent.domain.purchases import OfferRefused, Purchase
 from tripagent.suppliers.ledger import Hold, Ledger, LedgerRow
 
 PRICE = (Money.of("112.50", "USD"),)
@@ -43,7 +43,7 @@ async def database(request, database):
     schema = f"ledger_{uuid4().hex}"
     server = ConnectionEach(url, schema)
     await server.write(lambda connection: connection.exec_driver_sql(f"CREATE SCHEMA {schema}"))
-    await migrate(server, "tripagent.migrations")
+    await migrate(server, "tripagent.records.migrations")
     yield server
     await server.write(
         lambda connection: connection.exec_driver_sql(f"DROP SCHEMA {schema} CASCADE")
@@ -99,7 +99,7 @@ async def test_releasing_what_was_never_sold_here_needs_the_operator(ledger):
 async def test_bookings_survive_a_restart_and_keep_no_key(tmp_path):
     path = tmp_path / "restarted.db"
     first = await open_sqlite(path)
-    await migrate(first, "tripagent.migrations")
+    await migrate(first, "tripagent.records.migrations")
     purchase = await Ledger(first).book("trip-of-rita", PRICE, [seats("a")])
     await first.close()
     assert b"rita" not in path.read_bytes()

@@ -2,10 +2,10 @@ from datetime import UTC, date, datetime, timedelta
 
 import httpx
 
-from tripagent.money import Money
-from tripagent.purchases import Order
-from tripagent.request import Place, TripRequest
-from tripagent.travellers import Passport, Traveller
+from tripagent.domain.money import Money
+from tripagent.domain.purchases import Order
+from tripagent.domain.request import Place, TripRequest
+from tripagent.domain.travellers import Passport, Traveller
 
 SEOUL = Place(name="Seoul", country="KR", code="SEL", airports=("GMP", "ICN"))
 TOKYO = Place(name="Tokyo", country="JP", code="TYO", airports=("HND", "NRT"))

@@ -10,7 +10,7 @@ from statemachine import NeedsOperator, Unavailable
 from tests.fakes.duffel import TOKEN, Fare, accepted, error, rate_limited
 from tests.fakes.supplier import DROP, HANG, Fault
 from tests.tripagent.suppliers.live.samples import HTML, PASSPORT, order_for, traveller, trip, usd
-from tripagent.purchases import OfferRefused, OutcomeUnknown, PriceChanged
+from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged
 
 FAMILY = trip(adults=2, children=2, child_ages=(7, 1))
 TRAVELLERS = (
@@ -141,7 +141,7 @@ async def test_a_refused_detail_is_named_as_the_traveller_gave_it(
     assert [objection.field for objection in caught.value.objections] == [field]
 
 
-async def test_s15_an_order_whose_reply_was_lost_is_found_once_it_is_listed(duffel, airline, clock):
+async def test_an_order_whose_reply_was_lost_is_found_once_it_is_listed(duffel, airline, clock):
     flight, order = await prepared(duffel)
     airline.misbehave("order", Fault(DROP, commits=True, listed_after=timedelta(minutes=1)))
     with pytest.raises(OutcomeUnknown):

@@ -144,13 +144,13 @@ async def test_no_flights_is_an_answer_but_no_readable_flights_is_an_outage(duff
         (error(422, "validation_inclusion"), NeedsOperator),
     ],
 )
-async def test_s12_a_failed_search_is_never_an_empty_one(duffel, airline, call, reply, raised):
+async def test_a_failed_search_is_never_an_empty_one(duffel, airline, call, reply, raised):
     airline.misbehave(call, Fault(reply))
     with pytest.raises(raised):
         await duffel.find_flights(trip())
 
 
-async def test_s11_the_same_flights_are_found_days_later_at_todays_price(duffel, airline, clock):
+async def test_the_same_flights_are_found_days_later_at_todays_price(duffel, airline, clock):
     flight = await only_flight(duffel)
     clock.time += timedelta(days=2)
     airline.page_size = 1

@@ -7,7 +7,7 @@ from statemachine import NeedsOperator, Unavailable
 from tests.fakes.liteapi import KEY, Room, cancelled, error
 from tests.fakes.supplier import DROP, HANG, Fault
 from tests.tripagent.suppliers.live.samples import HTML, PASSPORT, order_for, traveller, trip, usd
-from tripagent.purchases import OfferRefused, OutcomeUnknown
+from tripagent.domain.purchases import OfferRefused, OutcomeUnknown
 
 
 async def prepared(liteapi, request=None, travellers=None):
@@ -77,7 +77,7 @@ async def test_what_each_reply_to_a_booking_proves(liteapi, hotels, reply, raise
     assert len(hotels.calls["book"]) == 1
 
 
-async def test_s15_a_repeat_after_silence_books_nothing_more(liteapi, hotels, wire):
+async def test_a_repeat_after_silence_books_nothing_more(liteapi, hotels, wire):
     stay, order = await prepared(liteapi)
     hotels.misbehave("book", Fault(HANG, commits=True))
     wire.patience = 0.05
@@ -143,7 +143,7 @@ async def test_a_release_whose_reply_was_lost_is_safe_to_repeat(liteapi, hotels)
 
 
 @pytest.mark.parametrize("days", [None, 2], ids=["never free", "no longer free"])
-async def test_s16_a_room_that_costs_money_to_cancel_is_left_to_the_operator(
+async def test_a_room_that_costs_money_to_cancel_is_left_to_the_operator(
     liteapi, hotels, clock, days
 ):
     hotels.hotels[0].rooms = [Room(free_until_days_before=days)]
@@ -166,7 +166,7 @@ async def test_s16_a_room_that_costs_money_to_cancel_is_left_to_the_operator(
         cancelled("CONFIRMED", 0, 420),
     ],
 )
-async def test_s16_a_cancellation_that_fails_or_costs_money_is_reported(liteapi, hotels, reply):
+async def test_a_cancellation_that_fails_or_costs_money_is_reported(liteapi, hotels, reply):
     purchase = await liteapi.purchase(*await prepared(liteapi))
     hotels.misbehave("cancel", Fault(reply))
     with pytest.raises(NeedsOperator, match=purchase.reference):
@@ -183,7 +183,7 @@ async def test_a_charge_is_noticed_although_the_booking_now_reads_plainly_cancel
         await liteapi.release(purchase)
 
 
-async def test_s16_a_booking_that_cannot_be_found_is_not_called_released(liteapi, hotels):
+async def test_a_booking_that_cannot_be_found_is_not_called_released(liteapi, hotels):
     purchase = await liteapi.purchase(*await prepared(liteapi))
     hotels.misbehave("read", Fault(httpx.Response(204)))
     with pytest.raises(NeedsOperator, match="may still be held"):

@@ -9,7 +9,7 @@ from statemachine import NeedsOperator, Unavailable
 from tests.fakes.liteapi import Hotel, Room, error
 from tests.fakes.supplier import DROP, Fault, body_of
 from tests.tripagent.suppliers.live.samples import HTML, trip, usd
-from tripagent.request import Place
+from tripagent.domain.request import Place
 from tripagent.suppliers.liteapi.guests import occupancies
 
 
@@ -73,7 +73,7 @@ async def test_a_price_may_come_in_a_list_and_in_another_currency(liteapi, hotel
     assert (charge.amount, charge.currency) == (61000, "JPY")
 
 
-async def test_s9_a_stay_far_from_the_city_is_dropped(liteapi, hotels):
+async def test_a_stay_far_from_the_city_is_dropped(liteapi, hotels):
     paris = Place(name="Paris", country="FR", code="PAR", airports=("CDG", "ORY"))
     hotels.hotels = [
         Hotel("lp1", "Marais", "Paris", (48.86, 2.36), "FR"),
@@ -137,13 +137,13 @@ async def test_no_availability_is_an_empty_result(liteapi, hotels, reply):
         (error(403, 40302), NeedsOperator),
     ],
 )
-async def test_s12_a_failed_search_is_never_an_empty_one(liteapi, hotels, reply, raised):
+async def test_a_failed_search_is_never_an_empty_one(liteapi, hotels, reply, raised):
     hotels.misbehave("search", Fault(reply), times=4)
     with pytest.raises(raised):
         await find(liteapi)
 
 
-async def test_s11_the_same_room_is_found_days_later_at_the_prebooks_price(liteapi, hotels, clock):
+async def test_the_same_room_is_found_days_later_at_the_prebooks_price(liteapi, hotels, clock):
     stay = await only_stay(liteapi)
     clock.time += timedelta(days=2)
     cheaper_but_other = [Room(100 + n, f"Dormitory {n}") for n in range(6)]

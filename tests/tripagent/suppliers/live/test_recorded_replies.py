@@ -9,7 +9,7 @@ import pytest
 from statemachine import NeedsOperator
 from tests.fakes.supplier import Fault
 from tests.tripagent.suppliers.live.samples import order_for, trip, usd
-from tripagent.purchases import OfferRefused, OutcomeUnknown
+from tripagent.domain.purchases import OfferRefused, OutcomeUnknown
 
 pytestmark = pytest.mark.shared
 

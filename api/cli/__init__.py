@@ -1,0 +1,1 @@
+"""The `tripagent` command."""

@@ -1,0 +1,110 @@
+"""The `tripagent` command. Each subcommand imports only what it needs."""
+
+import argparse
+import asyncio
+import sys
+from collections.abc import Coroutine, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from api.logs import log_as_json
+from api.settings import BadSetting, Settings, load_settings
+from diagrams import MEDIA_TYPES, draw
+from statemachine import StorageUnavailable, verify
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        return _run(options.command(options))
+    except (BadSetting, StorageUnavailable) as error:
+        print(f"tripagent: {' '.join(str(error).split())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(command: Coroutine[Any, Any, int]) -> int:
+    if sys.platform == "win32":
+        return asyncio.run(command)
+    import uvloop
+
+    return uvloop.run(command)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="tripagent", description="A self-hosted trip agent.")
+    parser.add_argument("--version", action="version", version=version("tripagent"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="migrate the database, serve, and run trips")
+    serve.add_argument("--host", default="127.0.0.1")
+    serve.add_argument("--port", type=int, default=8000)
+    serve.add_argument("--no-worker", action="store_true", help="leave running trips to workers")
+    serve.set_defaults(command=_serve)
+
+    worker = commands.add_parser("worker", help="run trips only (PostgreSQL)")
+    worker.add_argument("--metrics", metavar="[HOST:]PORT", help="serve this process's metrics")
+    worker.set_defaults(command=_work)
+
+    diagram = commands.add_parser("diagram", help="print a diagram of the process")
+    diagram.add_argument("name", choices=list(MEDIA_TYPES))
+    diagram.set_defaults(command=_diagram)
+
+    replay = commands.add_parser("verify", help="replay every journal against its snapshot")
+    replay.set_defaults(command=_verify)
+
+    check = commands.add_parser("check", help="try the database, mail server, model and suppliers")
+    check.set_defaults(command=_check)
+    return parser
+
+
+def _settings_with_logs() -> Settings:
+    settings = load_settings()
+    log_as_json(settings.log_level)
+    return settings
+
+
+async def _serve(options: argparse.Namespace) -> int:
+    from api.cli.serving import serve
+
+    await serve(_settings_with_logs(), options.host, options.port, run_trips=not options.no_worker)
+    return 0
+
+
+async def _work(options: argparse.Namespace) -> int:
+    from api.cli.working import work
+
+    return 0 if await work(_settings_with_logs(), options.metrics) else 1
+
+
+async def _diagram(options: argparse.Namespace) -> int:
+    from tripagent.process import TRIP
+
+    sys.stdout.buffer.write(draw(options.name, TRIP.describe()).encode())
+    return 0
+
+
+async def _verify(_: argparse.Namespace) -> int:
+    from api.wiring import open_database
+    from tripagent.process import TRIP
+
+    database = await open_database(load_settings(), read_only=True)
+    try:
+        count, differences = await verify(TRIP, database)
+    finally:
+        await database.close()
+    for trip_id, difference in differences.items():
+        print(f"{trip_id}: {difference}")
+    print(f"{count} trips replayed, {len(differences)} differ")
+    return 1 if differences else 0
+
+
+async def _check(_: argparse.Namespace) -> int:
+    from api.cli.checking import check
+
+    failed = False
+    async for finding in check(load_settings()):
+        print(f"{finding.subject:<9} {finding.verdict:<8} {finding.detail}".rstrip(), flush=True)
+        failed |= finding.verdict == "FAILED"
+    return int(failed)

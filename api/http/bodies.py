@@ -1,0 +1,87 @@
+"""What callers send. The examples name no year, so they stay in the future."""
+
+from datetime import date
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from tripagent.domain.criteria import FIRST_DAY, LAST_DAY, StatedCriteria, one_line
+from tripagent.domain.request import MAX_TRAVELLERS
+from tripagent.domain.travellers import Phone, Traveller
+from tripagent.trip.signals import FindTrip
+
+LONGEST_QUESTION = 4000
+EXAMPLE_QUESTION = (
+    "Find a trip from Seoul to Tokyo and back, from 7 May to 14 May. The flight price not higher"
+    " than 300 total and the total accommodation for the week not higher than 600."
+    " Send the suggestion to noop@example.com"
+)
+
+_Question = Annotated[str, Field(max_length=LONGEST_QUESTION, description="English or Spanish.")]
+_Today = Annotated[
+    date,
+    Field(ge=FIRST_DAY, le=LAST_DAY, description='The traveller\'s date, for "tomorrow".'),
+]
+_OptionId = Annotated[str, Field(max_length=200, description="The `id` of one of the options.")]
+
+
+def _shown_as(**example: object) -> ConfigDict:
+    return ConfigDict(extra="forbid", json_schema_extra={"examples": [example]})  # type: ignore[list-item]
+
+
+class TripBody(BaseModel):
+    model_config = _shown_as(question=EXAMPLE_QUESTION)
+
+    question: _Question | None = None
+    criteria: StatedCriteria | None = Field(None, description="These win over the `question`.")
+    email: str | None = Field(None, max_length=320, description="Wins over one in the `question`.")
+    today: _Today | None = None
+
+    def signal(self) -> FindTrip:
+        return FindTrip(**dict(self))
+
+
+class RefineBody(BaseModel):
+    model_config = _shown_as(question="a day later, and flights up to 400")
+
+    question: _Question | None = None
+    criteria: StatedCriteria | None = Field(None, description="A null lifts that limit.")
+    today: _Today | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if self.question is None and self.criteria is None:
+            raise ValueError("give a question or criteria")
+        return self
+
+
+class BookBody(BaseModel):
+    model_config = _shown_as(
+        option_id="paste an option's id here",
+        travellers=[
+            {"given_name": "Rita", "family_name": "Moura", "born_on": "1989-05-02", "gender": "f"}
+        ],
+        phone="+351912345678",
+    )
+
+    option_id: _OptionId
+    travellers: list[Traveller] = Field(min_length=1, max_length=MAX_TRAVELLERS)
+    phone: Phone = Field(description="With the country code (E.164).")
+
+
+class ApproveBody(BaseModel):
+    model_config = _shown_as(option_id="paste the chosen option's id here")
+
+    option_id: _OptionId
+
+
+class ResolveBody(BaseModel):
+    model_config = _shown_as(outcome="done", reference="RZPNX8")
+
+    outcome: Literal["done", "not_done"]
+    step: str | None = Field(
+        None, max_length=200, description="The incident's `step`. With it, a repeat is refused."
+    )
+    reference: Annotated[str, Field(max_length=200), AfterValidator(one_line)] | None = Field(
+        None, description="The supplier's booking reference; needed when a purchase is `done`."
+    )

@@ -1,0 +1,123 @@
+"""Every refusal as an RFC 9457 problem. Exceptions meet status codes here, and nowhere else."""
+
+import logging
+import re
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from statemachine import (
+    Erased,
+    KeyReused,
+    Overloaded,
+    Refused,
+    StorageUnavailable,
+    UnknownInstance,
+)
+from tripagent.desk.desk import Invalid
+from tripagent.domain.criteria import Criteria, Question
+from tripagent.domain.travellers import Objection
+from tripagent.trip.steps.reading import Incomplete
+
+log = logging.getLogger("api")
+
+MEDIA_TYPE = "application/problem+json"
+RETRY_SOON = {"Retry-After": "5"}
+_MOST_ERRORS = 20
+_UNION_BRANCH = re.compile(r"^function-\w+\[|^StatedPlace$")
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str = Field(description="The cause.")
+    state: str | None = Field(None, description="With 409: where the trip is.")
+    criteria: Criteria | None = Field(None, description="With `questions`: what was understood.")
+    questions: tuple[Question, ...] | None = None
+    errors: tuple[Objection, ...] | None = Field(None, description="The fields at fault.")
+
+
+def problem(status: int, detail: str, **members: Any) -> Problem:
+    return Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, **members)
+
+
+def respond(body: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    absent = {name for name, value in body if value is None}
+    return Response(body.model_dump_json(exclude=absent), body.status, headers, MEDIA_TYPE)
+
+
+def problem_for(error: Exception) -> Problem:
+    match error:
+        case HTTPException():
+            return problem(error.status_code, error.detail)
+        case RequestValidationError():
+            return problem_for(Invalid(*map(objection, error.errors()[:_MOST_ERRORS])))
+        case Invalid():
+            return problem(422, str(error), errors=error.objections)
+        case Incomplete(reading=reading):
+            return problem(422, str(error), criteria=reading.criteria, questions=reading.questions)
+        case Refused():
+            return problem(409, str(error), state=error.state)
+        case StorageUnavailable():
+            log.error("the database is unavailable: %s", error)
+            return problem(503, "the database is unavailable or full: try again shortly")
+    return problem(*_PLAIN[type(error)])
+
+
+_PLAIN: dict[type[Exception], tuple[int, str]] = {
+    UnknownInstance: (404, "there is no such trip"),
+    KeyReused: (422, "this Idempotency-Key was already used with another body"),
+    Erased: (410, "the trip of this Idempotency-Key has been erased"),
+    Overloaded: (429, "too many trips are being worked on: try again shortly"),
+}
+EXPECTED = (
+    HTTPException,
+    RequestValidationError,
+    Invalid,
+    Incomplete,
+    Refused,
+    StorageUnavailable,
+    *_PLAIN,
+)
+
+
+def objection(error: Mapping[str, Any]) -> Objection:
+    """One of pydantic's errors, without its input, which may be a passport number."""
+    path = [str(part) for part in error["loc"] if not _UNION_BRANCH.search(str(part))] or ["body"]
+    field = ".".join(path[1:] if path[0] in ("body", "query", "header") else path) or "body"
+    reason = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "json_invalid":
+        field, reason = "body", f"not valid JSON: {error['ctx']['error']} at character {field}"
+    elif field == "body" and isinstance(error.get("input"), bytes):
+        reason = "send JSON, with the header Content-Type: application/json"
+    return Objection(field=_encodable(field[:200]), reason=_encodable(reason))
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def handle_problems(app: FastAPI) -> None:
+    async def expected(_: Request, error: Exception) -> Response:
+        body = problem_for(error)
+        headers = error.headers if isinstance(error, HTTPException) else None
+        return respond(body, RETRY_SOON if body.status in (429, 503) else headers)
+
+    async def bug(_: Request, error: Exception) -> Response:
+        return respond(problem(500, "a fault of the service: its log has the details"))
+
+    for kind in EXPECTED:
+        app.add_exception_handler(kind, expected)
+    app.add_exception_handler(Exception, bug)
+
+
+def documented(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """For a route's `responses`."""
+    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    return {s: {"description": HTTPStatus(s).phrase, "content": content} for s in sorted(statuses)}

@@ -1,0 +1,1 @@
+"""A box for each state, as Graphviz and Mermaid draw it."""

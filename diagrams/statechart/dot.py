@@ -1,0 +1,77 @@
+"""The statechart as Graphviz DOT, and that rendered as SVG."""
+
+import html
+from functools import lru_cache
+from threading import Lock
+
+from diagrams.shared.marks import COLOURS
+from diagrams.statechart.chart import Arrow, Box, Statechart
+
+_FONT = "Helvetica"
+_FAINT = "#6b7280"
+_LINE_STYLES = {"signal": "solid", "done": "solid", "failure": "dashed", "deadline": "dotted"}
+_graphviz_lock = Lock()  # Graphviz keeps its parser and its layout in global variables.
+
+
+def to_dot(chart: Statechart) -> str:
+    import graphviz
+
+    graph = graphviz.Digraph(
+        graphviz.escape(chart.name),
+        graph_attr={"bgcolor": "white", "nodesep": "0.35", "pad": "0.2", "ranksep": "0.4"},
+        node_attr={"fontname": _FONT, "fontsize": "10", "margin": "0.14,0.06", "shape": "box"},
+        edge_attr={"arrowsize": "0.7", "fontname": _FONT, "fontsize": "10"},
+    )
+    graph.node("start", label="", shape="point", width="0.16")
+    for box in chart.boxes:
+        graph.node(box.id, **_box_attributes(box))
+    for arrow in chart.arrows:
+        graph.edge(arrow.source or "start", arrow.target, **_arrow_attributes(arrow))
+    return str(graph.source)
+
+
+@lru_cache(maxsize=64)
+def render_dot(source: str) -> str:
+    """Render with the Graphviz that pygraphviz bundles, so that no `dot` program is needed."""
+    import pygraphviz
+
+    with _graphviz_lock, pygraphviz.AGraph(string=source) as graph:
+        picture: bytes = graph.draw(format="svg", prog="dot")
+    return picture.decode()
+
+
+def _box_attributes(box: Box) -> dict[str, str]:
+    rows = [f'<tr><td><font point-size="13"><b>{_text(box.name)}</b></font></td></tr>']
+    rows += [
+        f'<tr><td align="left"><font color="{COLOURS[line.mark].stroke}">'
+        f"{_text(line.text)}</font></td></tr>"
+        for line in box.lines
+    ]
+    stroke, fill = COLOURS[box.mark]
+    return {
+        "label": f'<<table border="0" cellspacing="0" cellpadding="1">{"".join(rows)}</table>>',
+        "class": f"{box.kind} {box.mark or ''}".strip(),
+        "color": stroke,
+        "fillcolor": fill,
+        "penwidth": "2" if box.mark else "1",
+        "peripheries": "2" if box.kind == "final" else "1",
+        "style": "filled" if box.kind == "working" else "filled,rounded",
+    }
+
+
+def _arrow_attributes(arrow: Arrow) -> dict[str, str]:
+    attributes = {
+        "label": f"<{'<br/>'.join(f' {_text(line)} ' for line in arrow.lines)}>",
+        "color": _FAINT,
+        "penwidth": "1.6" if arrow.trigger == "deadline" else "1",
+        "style": _LINE_STYLES[arrow.trigger],
+    }
+    if arrow.taken:
+        stroke = COLOURS["visited"].stroke
+        attributes |= {"class": "visited", "color": stroke, "fontcolor": stroke, "penwidth": "2"}
+    return attributes
+
+
+def _text(name: str) -> str:
+    """Graphviz expands `\\N` and its like even in HTML labels, and refuses an empty element."""
+    return html.escape(name).replace("\\", "\\\\") or " "

@@ -1,0 +1,1 @@
+"""What happens to an instance, as pure functions: no SQL and no asyncio."""

@@ -1,0 +1,1 @@
+"""Runs instances: the engine that callers use, and the workers behind it."""

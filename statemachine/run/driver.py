@@ -1,0 +1,218 @@
+"""Runs one job: an instance's due tasks, and those that follow, until the instance waits.
+
+Invariants:
+- No transaction is open while a step runs.
+- A step's outcome is held until it is on disk, however long the database is away.
+- A job ends only when no task carries its id. Two workers may run one job; the writer then
+  tells at least one that it is out of date, and that one looks at the tables again.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from statemachine.core import decisions
+from statemachine.core.instance import Instance
+from statemachine.declare.clock import Clock
+from statemachine.declare.errors import (
+    Failure,
+    NeedsOperator,
+    StorageUnavailable,
+    Unavailable,
+    UnknownInstance,
+    Unsettled,
+)
+from statemachine.declare.model import Unreadable
+from statemachine.declare.process import Process
+from statemachine.declare.steps import Context
+from statemachine.declare.tasks import Task
+from statemachine.store import queries
+from statemachine.store.batch import Change, Commit, Job
+from statemachine.store.database import Database
+from statemachine.store.writer import Writer
+
+log = logging.getLogger("statemachine")
+T = TypeVar("T")
+Outcome = Literal["finished", "failed", "retry", "incident", "dropped"]
+STORAGE_PAUSE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class AttemptReport:
+    instance_id: str
+    step: str
+    attempt: int
+    outcome: Outcome
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Driver:
+    process: Process
+    database: Database
+    writer: Writer
+    agents: Any
+    clock: Clock
+    observers: Sequence[Callable[[AttemptReport], None]]
+
+    async def drive(self, job: Job) -> None:
+        await _Drive(self, job).run()
+
+
+class _Superseded(BaseException):
+    """Ends an attempt whose task is no longer its own. Like cancellation, it is not for steps."""
+
+
+class _Drive:
+    def __init__(self, driver: Driver, job: Job) -> None:
+        self._driver, self._job = driver, job
+        self._latest = job.instance
+        self._look_again = job.instance is None
+
+    async def run(self) -> None:
+        database = self._driver.database
+        await self._run_all(self._job.ready)
+        while self._look_again:
+            self._look_again = False
+            await self._run_all(await self._insist(lambda: database.read(self._claimed)))
+
+    def _claimed(self, connection: Connection) -> list[Task]:
+        instance_id = self._job.instance_id
+        names = queries.claimed_by(connection, instance_id, self._job.id)
+        if not names:
+            return []
+        self._latest = queries.load(connection, self._driver.process, [instance_id])[instance_id]
+        return [self._latest.tasks[name] for name in names]
+
+    async def _run_all(self, tasks: Iterable[Task]) -> None:
+        ready = list(tasks)
+        while len(ready) == 1:
+            ready = list(await self._attempt(ready[0]))
+        if ready:
+            async with asyncio.TaskGroup() as branches:
+                for task in ready:
+                    branches.create_task(self._run_all([task]))
+
+    async def _attempt(self, task: Task) -> Sequence[Task]:
+        """Run the task once, store how that went, and return the tasks that follow."""
+        context = self._context(task)
+        started = time.perf_counter()
+        error: Exception | None = None
+        try:
+            try:
+                result = await self._call(task, context)
+            except Exception as raised:
+                error = raised
+                commit = await self._store(partial(decisions.fail, seen=context._task, error=error))
+            else:
+                decide = partial(decisions.succeed, seen=context._task, result=result)
+                commit = await self._store(decide)
+        except _Superseded:
+            return ()
+        except UnknownInstance:
+            log.error("an outcome came for an erased instance", extra=self._fields(task))
+            return ()
+        except Exception as bug:  # in a guard or builder, or an outcome that cannot be stored
+            error = bug
+            commit = await self._store(partial(decisions.fail, seen=context._task, error=error))
+        self._report(task, commit, error, time.perf_counter() - started)
+        return commit.ready
+
+    def _context(self, task: Task) -> Context[Any, Any]:
+        instance, driver = self._latest, self._driver
+        assert instance is not None
+        return Context(
+            instance.id,
+            task.subject or instance.state,
+            {} if task.subject else instance.results,
+            task,
+            driver.agents,
+            driver.clock,
+            instance,
+            self._record,
+        )
+
+    async def _call(self, task: Task, context: Context[Any, Any]) -> Any:
+        assert self._latest is not None
+        if task.name not in self._latest.tasks:
+            self._look_again = True
+            raise _Superseded
+        if isinstance(context.state, Unreadable) and task.kind != "alert":
+            raise NeedsOperator(context.state.error)
+        if task.kind in ("timer", "reread"):
+            return None
+        step = self._driver.process.steps.get(task.step)
+        run = None if step is None else step.watch if task.kind == "watch" else step.run
+        if run is None:
+            raise NeedsOperator(f"the process no longer has the step {task.step}")
+        try:
+            return await run(context)
+        except StorageUnavailable as error:  # an agent's own tables; no fault of the step
+            raise Unsettled(str(error), again_in=timedelta(seconds=1)) from error
+
+    async def _record(self, task: Task, note: BaseModel) -> Instance:
+        decide = partial(decisions.record, seen=task, note=note.model_dump(mode="json"))
+        commit = await self._store(decide)
+        if commit.outdated:
+            raise _Superseded
+        return commit.instance
+
+    async def _store(self, decide: Callable[[decisions.PendingChange], None]) -> Commit:
+        job, writer = self._job, self._driver.writer
+        commit = await self._insist(
+            lambda: writer.submit(Change(job.instance_id, decide, self._latest, job.id))
+        )
+        if self._latest is None or commit.instance.seq >= self._latest.seq:
+            self._latest = commit.instance
+        self._look_again |= commit.outdated
+        return commit
+
+    async def _insist(self, call: Callable[[], Awaitable[T]]) -> T:
+        while True:
+            try:
+                return await call()
+            except StorageUnavailable as error:
+                log.warning("waiting for the database: %s", error, extra=self._fields(None))
+                await asyncio.sleep(STORAGE_PAUSE)
+
+    def _fields(self, task: Task | None) -> dict[str, object]:
+        step = {"step": task.step, "attempt": task.attempts + 1} if task else {}
+        return {"instance": self._job.instance_id, **step}
+
+    def _report(self, task: Task, commit: Commit, error: Exception | None, seconds: float) -> None:
+        outcome = _outcome(task, commit, error)
+        fields = self._fields(task) | {"ms": round(seconds * 1000, 1)}
+        if error is None or isinstance(error, Failure):
+            log.info("step %s", outcome, extra=fields)
+        else:
+            expected = isinstance(error, Unavailable | Unsettled | NeedsOperator)
+            log.log(
+                logging.ERROR if outcome == "incident" else logging.WARNING,
+                "%s: %s",
+                outcome,
+                decisions.describe_error(error),
+                exc_info=None if expected else error,
+                extra=fields,
+            )
+        report = AttemptReport(commit.instance.id, task.step, task.attempts + 1, outcome, seconds)
+        for observe in self._driver.observers:
+            observe(report)
+
+
+def _outcome(task: Task, commit: Commit, error: Exception | None) -> Outcome:
+    if error is None:
+        return "finished"
+    if commit.outdated or (task.kind == "alert" and task.name not in commit.instance.tasks):
+        return "dropped"
+    after = commit.instance.tasks.get(task.name)
+    if after is None:
+        return "failed"
+    return "incident" if after.error and not task.error else "retry"

@@ -1,0 +1,1 @@
+"""Running on PostgreSQL, where several processes share Procrastinate's queue."""

@@ -1,0 +1,1 @@
+"""Instances as rows, on SQLite or PostgreSQL."""

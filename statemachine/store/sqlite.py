@@ -1,0 +1,130 @@
+"""SQLite: one process, one writer, and a sync to disk for each group of writes."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, NullPool, create_engine
+from sqlalchemy.exc import DatabaseError, IntegrityError
+
+from statemachine.declare.errors import StorageUnavailable
+from statemachine.store.database import Database
+from statemachine.store.grouping import Grouper
+
+T = TypeVar("T")
+_Write = Callable[[Connection], Any]
+
+_WRITER_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY")
+_BUSY_SECONDS = 1
+
+
+async def open_sqlite(path: Path | str, *, read_only: bool = False) -> Database:
+    """Open or create the file. A second process is refused, unless it only reads."""
+    return _Sqlite(Path(path), read_only)
+
+
+class _Sqlite:
+    """Statements run on the event loop, and only the sync on a thread.
+
+    The driver gives up the interpreter lock for every row, so statements on a thread would
+    wait for a busy loop each time.
+    """
+
+    def __init__(self, path: Path, read_only: bool) -> None:
+        self._path = path
+        if read_only and not path.is_file():
+            raise StorageUnavailable(f"there is no database at {path}")
+        with ExitStack() as stack, self._faults():
+            if not read_only:
+                self._lock(stack)
+            engine = create_engine(
+                URL.create("sqlite", database=str(path)),
+                poolclass=NullPool,
+                hide_parameters=True,
+                connect_args={
+                    "isolation_level": None,
+                    "check_same_thread": False,
+                    "timeout": _BUSY_SECONDS,
+                },
+            )
+            self._writer = stack.enter_context(engine.connect())
+            with self._writer.begin():
+                for pragma in ("query_only=ON",) if read_only else _WRITER_PRAGMAS:
+                    self._writer.exec_driver_sql(f"PRAGMA {pragma}").close()
+            self._reader = stack.enter_context(engine.connect())
+            self._syncer = stack.enter_context(ThreadPoolExecutor(1, "sqlite-sync"))
+            self._resources = stack.pop_all()
+        self._scrub_wanted = False
+        self._grouper: Grouper[_Write, Any] = Grouper(self._commit)
+
+    def _lock(self, stack: ExitStack) -> None:
+        lock = FileLock(f"{self._path.resolve()}.lock", blocking=False, thread_local=False)
+        try:
+            stack.enter_context(lock)
+        except Timeout:
+            reason = f"{self._path} is in use by another process; several need PostgreSQL"
+            raise StorageUnavailable(reason) from None
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise
+        except DatabaseError as error:
+            raise StorageUnavailable(f"{self._path}: {error.orig}") from error
+        except OSError as error:
+            raise StorageUnavailable(f"{self._path}: {error.strerror}") from error
+
+    async def read(self, query: Callable[[Connection], T]) -> T:
+        with self._faults(), self._reader.begin():
+            self._reader.exec_driver_sql("BEGIN")
+            return query(self._reader)
+
+    async def write(self, change: Callable[[Connection], T]) -> T:
+        return cast(T, await self._grouper.submit(change))
+
+    async def _commit(self, changes: list[_Write]) -> list[Any]:
+        with self._faults():
+            try:
+                self._writer.exec_driver_sql("BEGIN IMMEDIATE")
+                if len(changes) == 1:
+                    answers = [changes[0](self._writer)]
+                else:
+                    answers = [self._apart(change) for change in changes]
+                await asyncio.get_running_loop().run_in_executor(self._syncer, self._sync)
+            except Exception:
+                self._writer.rollback()
+                self._writer.connection.rollback()  # a failed commit can leave the driver's open
+                raise
+        return answers
+
+    def _sync(self) -> None:
+        self._writer.commit()
+        if self._scrub_wanted:
+            self._scrub_wanted = False
+            with self._writer.begin(), suppress(DatabaseError):  # a later checkpoint does it too
+                self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+
+    async def scrub(self) -> None:
+        self._scrub_wanted = True
+        await self.write(lambda _: None)
+
+    def _apart(self, change: _Write) -> Any:
+        """Run one change of a group so that its failure undoes it alone."""
+        self._writer.exec_driver_sql("SAVEPOINT change")
+        try:
+            return change(self._writer)
+        except Exception as error:
+            if isinstance(error, DatabaseError) and not isinstance(error, IntegrityError):
+                raise  # SQLite may have dropped the whole transaction
+            self._writer.exec_driver_sql("ROLLBACK TO change")
+            return error
+
+    async def close(self) -> None:
+        await self._grouper.drain()
+        self._resources.close()

@@ -1,0 +1,1 @@
+"""What callers can do with a trip, and see of it."""

@@ -1,0 +1,115 @@
+"""A request before it is complete: as stated, as understood, and what is still to be asked."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+
+from babel.numbers import is_currency
+from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
+
+from tripagent.domain.language import Language
+from tripagent.domain.request import Cabin, Part, Place
+from tripagent.domain.value import Value
+
+LARGEST_BUDGET = Decimal(10) ** 12
+OLDEST_CHILD = 17
+FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2999, 12, 31)
+"""Far enough from the calendar's ends that no sum of days overflows."""
+
+
+def one_line(text: str) -> str:
+    """Without line breaks or control characters, which no header or database should meet."""
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+
+
+def _known_currency(code: str) -> str:
+    if not is_currency(code) or code in {"XXX", "XTS"}:
+        raise ValueError("give an ISO 4217 currency code, such as USD or EUR")
+    return code
+
+
+def _each_once(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    return tuple(sorted(set(parts), reverse=True))
+
+
+_Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(one_line)]
+_Code = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, max_length=3)]
+_Day = Annotated[date, Field(ge=FIRST_DAY, le=LAST_DAY)]
+_Age = Annotated[int, Field(ge=0, le=OLDEST_CHILD)]
+_Budget = Annotated[Decimal, Field(ge=Decimal("0.01"), le=LARGEST_BUDGET, max_digits=30)]
+_Parts = Annotated[tuple[Part, ...], Field(min_length=1), AfterValidator(_each_once)]
+_Wishes = Annotated[str, StringConstraints(max_length=4000), AfterValidator(one_line)]
+
+
+class StatedPlace(Value):
+    """A place in the form in which it comes out, so that an answer can be posted back."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: _Name
+    country: _Code
+    code: _Code
+    airports: tuple[_Code, ...] = Field(min_length=1, max_length=20)
+
+
+class StatedCriteria(Value):
+    """Criteria given field by field. They win over whatever the question says."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    origin: _Name | StatedPlace | None = Field(None, description="A city, airport or IATA code.")
+    destination: _Name | StatedPlace | None = None
+    depart_on: _Day | None = None
+    return_on: _Day | None = Field(None, description="The flight home, or the check-out.")
+    one_way: bool | None = None
+    # A party that is merely too large gets a question, in the traveller's language.
+    adults: int | None = Field(None, ge=1, le=1000)
+    children: int | None = Field(None, ge=0, le=1000)
+    child_ages: tuple[_Age, ...] | None = Field(None, max_length=100)
+    cabin: Cabin | None = None
+    max_stops: int | None = Field(None, ge=0, le=9)
+    min_stars: int | None = Field(None, ge=0, le=5)
+    currency: Annotated[_Code, AfterValidator(_known_currency)] | None = None
+    total_budget: _Budget | None = Field(None, description="Like every budget, for the party.")
+    flight_budget: _Budget | None = None
+    accommodation_budget: _Budget | None = None
+    nightly_budget: _Budget | None = None
+    include: _Parts | None = Field(None, description="Both by default; flights alone if one way.")
+    wishes: _Wishes | None = None
+    language: Language | None = None
+
+
+class Criteria(Value):
+    """What was understood. Whatever was not stated is None."""
+
+    origin: Place | None = None
+    destination: Place | None = None
+    depart_on: date | None = None
+    return_on: date | None = None
+    one_way: bool | None = None
+    adults: int | None = None
+    children: int | None = None
+    child_ages: tuple[int, ...] | None = None
+    cabin: Cabin | None = None
+    max_stops: int | None = None
+    min_stars: int | None = None
+    currency: str | None = None
+    total_budget: Decimal | None = None
+    flight_budget: Decimal | None = None
+    accommodation_budget: Decimal | None = None
+    nightly_budget: Decimal | None = None
+    include: tuple[Part, ...] | None = None
+    wishes: str | None = None
+    language: Language | None = None
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """`include`, or else its default."""
+        return self.include or (("flights",) if self.one_way else ("flights", "accommodation"))
+
+
+class Question(Value):
+    """What the traveller must still say, in their language, and the field that answers it."""
+
+    field: str
+    question: str

@@ -1,0 +1,101 @@
+"""What suppliers offer. Every price is for the whole party, in the currency that is charged."""
+
+from datetime import date
+
+from pydantic import AwareDatetime
+
+from tripagent.domain.money import Money
+from tripagent.domain.request import Cabin
+from tripagent.domain.value import Value
+
+
+class Leg(Value):
+    """The journey in one direction. Times are local to their airports."""
+
+    id: str
+    """Finds these same flights at the supplier again, days later."""
+    origin: str
+    destination: str
+    departs_at: AwareDatetime
+    arrives_at: AwareDatetime
+    stops: int = 0
+    carrier: str = ""
+    cabin: Cabin = "economy"
+    flight_numbers: tuple[str, ...] = ()
+
+    @property
+    def minutes(self) -> int:
+        # Timestamps, since two times in one zone subtract by the wall clock.
+        return round((self.arrives_at.timestamp() - self.departs_at.timestamp()) / 60)
+
+
+class Flight(Value):
+    id: str
+    """The same for the same legs on the same terms in any search, whatever the price."""
+    outbound: Leg
+    inbound: Leg | None = None
+    charges: tuple[Money, ...]
+    """One amount for each currency: legs that are sold apart may differ in it."""
+    fare: str | None = None
+    checked_bags: int | None = None
+    """For each traveller. Here and below, None means that the supplier does not say."""
+    refundable: bool | None = None
+    refund_penalty: Money | None = None
+    needs_passports: bool = False
+
+    @property
+    def legs(self) -> tuple[Leg, ...]:
+        return (self.outbound, self.inbound) if self.inbound else (self.outbound,)
+
+
+class Accommodation(Value):
+    id: str
+    """The same for the same rooms on the same terms in any search, whatever the price."""
+    property_id: str
+    name: str
+    check_in: date
+    check_out: date
+    rooms: int = 1
+    stars: float | None = None
+    neighborhood: str | None = None
+    room: str | None = None
+    board: str | None = None
+    charge: Money
+    """What the supplier charges for the whole stay."""
+    due_at_property: tuple[Money, ...] = ()
+    """Paid there, on top of `charge`; one amount for each currency."""
+    taxes_known: bool = True
+    free_cancellation: bool = True
+    free_cancellation_until: AwareDatetime | None = None
+
+    @property
+    def nights(self) -> int:
+        return (self.check_out - self.check_in).days
+
+
+class Dropped(Value):
+    """An offer that was left out, and why."""
+
+    offer: str
+    reason: str
+
+
+class FlightOffers(Value):
+    whole: tuple[Flight, ...] = ()
+    """Sold as they are: both legs, or the only one of a one-way trip."""
+    outward: tuple[Flight, ...] = ()
+    homeward: tuple[Flight, ...] = ()
+    """Single legs of a round trip, each held as `outbound`: any outward goes with any homeward."""
+    dropped: tuple[Dropped, ...] = ()
+
+
+class AccommodationOffers(Value):
+    stays: tuple[Accommodation, ...] = ()
+    dropped: tuple[Dropped, ...] = ()
+
+
+class LostOffer(Value):
+    """An offer that could not be booked at this price, and so is not offered at it again."""
+
+    id: str
+    charges: tuple[Money, ...]

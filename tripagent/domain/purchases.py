@@ -1,0 +1,69 @@
+"""What passes between the Booking state and a supplier, and how a purchase can go wrong."""
+
+from datetime import timedelta
+
+from pydantic import AwareDatetime
+
+from tripagent.domain.money import Money
+from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import Objection, Traveller
+from tripagent.domain.value import Value
+
+
+class Quote(Value):
+    """An offer found again on the same terms, at today's price and ready to buy."""
+
+    charges: tuple[Money, ...]
+    due_at_property: tuple[Money, ...] = ()
+    good_until: AwareDatetime
+    needs_passports: bool = False
+    handle: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
+    """The supplier's own ids, which its purchase and its look-up need."""
+
+
+class Order(Value):
+    key: str
+    """Our reference: the same over retries, new for a new choice."""
+    quote: Quote
+    request: TripRequest
+    travellers: tuple[Traveller, ...]
+    email: str
+    phone: str
+
+
+class Purchase(Value):
+    reference: str
+    """What the traveller shows at the desk."""
+    supplier_id: str
+    charges: tuple[Money, ...]
+
+
+class BookingConfirmation(Value):
+    option_id: str
+    flight_reference: str | None = None
+    accommodation_reference: str | None = None
+    total: Money
+
+
+class OfferRefused(Exception):
+    """This call bought nothing, and never will: the offer is gone, or a detail was refused."""
+
+    def __init__(self, reason: str, objections: tuple[Objection, ...] = ()) -> None:
+        super().__init__(reason)
+        self.objections = objections
+
+
+class PriceChanged(OfferRefused):
+    """This call bought nothing, because the quote's price no longer holds."""
+
+
+class OutcomeUnknown(Exception):
+    """The supplier may or may not have made the booking.
+
+    `resend_after` is for a supplier that says it did nothing, but whose word is checked first:
+    the order may be sent again after that time, if a look-up finds nothing.
+    """
+
+    def __init__(self, reason: str, *, resend_after: timedelta | None = None) -> None:
+        super().__init__(reason)
+        self.resend_after = resend_after

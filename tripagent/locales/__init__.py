@@ -1,0 +1,1 @@
+"""Every phrase, in a folder for each language."""

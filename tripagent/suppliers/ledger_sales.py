@@ -1,0 +1,96 @@
+"""Booking for the suppliers that sell from the ledger."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Generic, TypeVar
+
+from statemachine import StorageUnavailable
+from tripagent.domain.money import Money
+from tripagent.domain.offers import Accommodation, Flight
+from tripagent.domain.purchases import (
+    OfferRefused,
+    Order,
+    OutcomeUnknown,
+    PriceChanged,
+    Purchase,
+    Quote,
+)
+from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import Objection, Traveller
+from tripagent.suppliers.ledger import Hold, Ledger
+
+Offer = TypeVar("Offer", Flight, Accommodation)
+
+# No clock makes these quotes stale: a purchase checks its quote itself.
+_FAR_OFF = datetime(9000, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Sale:
+    """What an offer costs today, and the stock that it takes."""
+
+    charges: tuple[Money, ...]
+    due_at_property: tuple[Money, ...] = ()
+    holds: tuple[Hold, ...] = ()
+
+
+class LedgerSeller(ABC, Generic[Offer]):
+    deduplicates = True
+    longest_call = timedelta(0)
+    _reference_prefix = ""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    @abstractmethod
+    def _sale(self, offer: Offer, request: TripRequest) -> Sale | None:
+        """None unless the same thing is still listed on the same terms."""
+
+    def objections(
+        self, offer: Offer, request: TripRequest, travellers: Sequence[Traveller], phone: str
+    ) -> tuple[Objection, ...]:
+        return ()
+
+    async def reprice(self, offer: Offer, request: TripRequest) -> Quote | None:
+        sale = self._sale(offer, request)
+        if sale is None or not await self._in_stock(sale.holds):
+            return None
+        return Quote(
+            charges=sale.charges, due_at_property=sale.due_at_property, good_until=_FAR_OFF
+        )
+
+    async def purchase(self, offer: Offer, order: Order) -> Purchase:
+        sale, quote = self._sale(offer, order.request), order.quote
+        same = sale is not None and (
+            (sale.charges, sale.due_at_property) == (quote.charges, quote.due_at_property)
+        )
+        try:
+            if sale and same:
+                prefix = self._reference_prefix
+                return await self._ledger.book(order.key, sale.charges, sale.holds, prefix)
+            # The listing may have changed over a restart, after this very order went through.
+            if earlier := await self._ledger.find(order.key):
+                return earlier
+        except StorageUnavailable as error:
+            raise OutcomeUnknown(f"the ledger did not answer: {error}") from error
+        raise (
+            PriceChanged("its price has changed") if sale else OfferRefused("it is no longer sold")
+        )
+
+    async def look_up(self, offer: Offer, order: Order) -> Purchase | None:
+        return await self._ledger.find(order.key)
+
+    async def _in_stock(self, holds: Sequence[Hold]) -> bool:
+        limited = [hold for hold in holds if hold.capacity is not None]
+        if not limited:
+            return True
+        days = [hold.day for hold in limited]
+        sold = await self._ledger.sold({h.item for h in limited}, range(min(days), max(days) + 1))
+        return all(sold.get(h.item, 0) + h.units <= (h.capacity or 0) for h in limited)
+
+
+class AccommodationDesk(LedgerSeller[Accommodation]):
+    async def release(self, purchase: Purchase) -> None:
+        await self._ledger.release(purchase)

@@ -1,0 +1,1 @@
+"""The parts that `tripagent.process` declares the trip from."""

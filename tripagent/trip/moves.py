@@ -1,0 +1,92 @@
+"""How each move builds the next state from the last one and the event. All pure."""
+
+from statemachine import Event
+from tripagent.domain.travellers import TripSelection
+from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
+from tripagent.trip.signals import ApproveTrip, BookTrip, RefineTrip
+from tripagent.trip.states import (
+    AwaitingApproval,
+    Booked,
+    Booking,
+    Canceled,
+    Expired,
+    Found,
+    NoMatch,
+    Sent,
+    Started,
+    Trip,
+    TripState,
+    WithOptions,
+)
+
+
+def begin(event: SearchStarted) -> Started:
+    return Started(trip=event.trip)
+
+
+def keep_options(started: Started, event: ResultsFound) -> Found:
+    return Found(trip=started.trip, options=event.options, notice=started.notice)
+
+
+def explain(started: Started, event: ResultsFound) -> NoMatch:
+    notice = " ".join(filter(None, (started.notice, event.obstacle)))
+    return NoMatch(trip=started.trip, notice=notice)
+
+
+def await_choice(found: Found, _: EmailSent) -> Sent:
+    return Sent(trip=found.trip, options=found.options, notice=found.notice)
+
+
+def book(sent: Sent, event: BookTrip) -> Booking:
+    return Booking(trip=sent.trip, options=sent.options, selection=_selection(sent, event))
+
+
+def await_approval(sent: Sent, event: BookTrip) -> AwaitingApproval:
+    return AwaitingApproval(trip=sent.trip, options=sent.options, selection=_selection(sent, event))
+
+
+def _selection(sent: Sent, event: BookTrip) -> TripSelection:
+    option = sent.option(event.option_id)
+    assert option is not None, "guarded by was_offered"
+    return TripSelection(option=option, travellers=event.travellers, phone=event.phone)
+
+
+def book_approved(awaiting: AwaitingApproval, _: ApproveTrip) -> Booking:
+    return Booking(trip=awaiting.trip, options=awaiting.options, selection=awaiting.selection)
+
+
+def confirm(booking: Booking, event: TripBooked) -> Booked:
+    return Booked(
+        trip=booking.trip,
+        options=booking.options,
+        selection=booking.selection,
+        confirmation=event.confirmation,
+    )
+
+
+def refine(state: TripState, event: RefineTrip) -> Started:
+    return Started(trip=_next_round(state, request=event.request, lost=()))
+
+
+def search_again(booking: Booking, event: OfferLost) -> Started:
+    trip = _next_round(booking, lost=booking.trip.lost + event.lost)
+    return Started(trip=trip, notice=event.notice)
+
+
+def _next_round(state: TripState, **changes: object) -> Trip:
+    trip = state.trip
+    offered = tuple(o.id for o in state.options) if isinstance(state, WithOptions) else ()
+    changes |= {"round": trip.round + 1, "earlier_options": trip.earlier_options + offered}
+    return trip.model_copy(update=changes)
+
+
+def give_up(booking: Booking, event: OfferLost) -> Expired:
+    return Expired(trip=booking.trip, notice=event.notice)
+
+
+def cancel(state: TripState, _: Event) -> Canceled:
+    return Canceled(trip=state.trip)
+
+
+def expire(state: TripState, _: Event) -> Expired:
+    return Expired(trip=state.trip)

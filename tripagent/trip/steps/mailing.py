@@ -1,0 +1,161 @@
+"""Every mail of a trip: the work of Found, the notices, and the alerts about incidents.
+
+A mail is written once and put on disk before it is sent, so a resend is the same mail.
+"""
+
+from collections.abc import Callable, Iterable
+from datetime import timedelta
+from typing import Any, Literal
+
+from statemachine import Context, Entry, Retry, State, Unavailable, Unreadable, Work, step
+from tripagent.agents import DeliveryUncertain
+from tripagent.domain.letters import Envelope, Letterhead, Mail
+from tripagent.domain.value import Value
+from tripagent.trip.events import EmailSent
+from tripagent.trip.guards import time_limit_or_departure
+from tripagent.trip.roster import Agents
+from tripagent.trip.states import (
+    AwaitingApproval,
+    Booked,
+    Booking,
+    Canceled,
+    Expired,
+    Found,
+    NoMatch,
+    TripState,
+)
+from tripagent.trip.steps.booking import held_accommodation
+
+Delivery = Literal["sent", "uncertain", "kept", "not needed"]
+MAIL_RETRY = Retry(attempts=6, first_wait=timedelta(seconds=1))
+RESENDS_WHEN_UNCERTAIN = 1
+OLD_NEWS_AFTER = timedelta(minutes=10)
+
+
+class Outgoing(Value):
+    mail: Mail
+    uncertain: int = 0
+
+
+def mail_in(entries: Iterable[Entry]) -> list[Mail]:
+    """Every mail that a trip has written, oldest first."""
+    notes = (entry.data["note"] for entry in entries if entry.name == "StepNoted")
+    written = (Outgoing.model_validate(note).mail for note in notes if "mail" in note)
+    return list({mail.message_id: mail for mail in written}.values())
+
+
+async def _deliver(context: Context[Any, Agents], write: Callable[[], Mail]) -> Delivery:
+    if context.has_moved_on and context.clock.now() - context.since > OLD_NEWS_AFTER:
+        return "not needed"  # "nothing fits" must not arrive a day after "booked"
+    outgoing = context.note(Outgoing)
+    if outgoing is None:
+        await context.record(outgoing := Outgoing(mail=write()))
+    if context.agents.mail_sender is None:
+        return "kept"
+    try:
+        await context.agents.mail_sender.send(outgoing.mail)
+    except DeliveryUncertain as error:
+        if outgoing.uncertain >= RESENDS_WHEN_UNCERTAIN:
+            return "uncertain"  # it has probably arrived, so its link must work
+        await context.record(Outgoing(mail=outgoing.mail, uncertain=outgoing.uncertain + 1))
+        raise Unavailable(f"delivery is uncertain: {error}") from error
+    return "sent"
+
+
+def _letterhead(context: Context[Any, Agents], operator: str | None = None) -> Letterhead:
+    trip, trip_id = context.state.trip, context.instance_id
+    links = context.agents.links(trip)
+    return Letterhead(
+        key=context.key,
+        trip_id=trip_id,
+        to=operator or trip.email,
+        link=links.for_operator(trip_id) if operator else links.for_traveller(trip_id, trip.token),
+        demo=trip.demo,
+        written_at=context.clock.now(),
+        request=trip.request,
+    )
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def send_email(context: Context[Found, Agents]) -> Delivery:
+    found, writer, head = context.state, context.agents.mail_writer, _letterhead(context)
+    until = time_limit_or_departure(found, head.written_at)
+    return await _deliver(context, lambda: writer.options(head, found.options, found.notice, until))
+
+
+def email_sent(_: Work[Found]) -> EmailSent:
+    return EmailSent()
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def mail_no_match(context: Context[NoMatch, Agents]) -> Delivery:
+    writer, head = context.agents.mail_writer, _letterhead(context)
+    until = time_limit_or_departure(context.state, context.since)
+    return await _deliver(context, lambda: writer.no_match(head, context.state.notice, until))
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def mail_awaiting_approval(context: Context[AwaitingApproval, Agents]) -> Delivery:
+    writer, head = context.agents.mail_writer, _letterhead(context)
+    return await _deliver(context, lambda: writer.awaiting_approval(head, context.state.selection))
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def ask_for_approval(context: Context[AwaitingApproval, Agents]) -> Delivery:
+    operator = context.agents.rules.operator_email
+    if operator is None:
+        return "not needed"
+    writer, head = context.agents.mail_writer, _letterhead(context, operator)
+    return await _deliver(context, lambda: writer.approval_needed(head, context.state.selection))
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def mail_confirmation(context: Context[Booked, Agents]) -> Delivery:
+    booked, writer, head = context.state, context.agents.mail_writer, _letterhead(context)
+    return await _deliver(
+        context, lambda: writer.booked(head, booked.selection, booked.confirmation)
+    )
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def mail_cancellation(context: Context[Canceled, Agents]) -> Delivery:
+    writer, head = context.agents.mail_writer, _letterhead(context)
+    return await _deliver(context, lambda: writer.canceled(head))
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def mail_expiry(context: Context[Expired, Agents]) -> Delivery:
+    writer, head = context.agents.mail_writer, _letterhead(context)
+    return await _deliver(context, lambda: writer.expired(head, context.state.notice))
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def alert_operator(context: Context[State, Agents]) -> Delivery:
+    state, agents, incident = context.state, context.agents, context.incident
+    if incident is None or agents.rules.operator_email is None:
+        return "not needed"
+    trip = state.trip if isinstance(state, TripState) else None
+    envelope = Envelope(
+        key=context.key,
+        trip_id=context.instance_id,
+        to=agents.rules.operator_email,
+        link=agents.links(trip).for_operator(context.instance_id),
+        demo=trip is not None and trip.demo,
+        written_at=context.clock.now(),
+    )
+    name = state.name if isinstance(state, Unreadable) else type(state).__name__
+    return await _deliver(
+        context, lambda: agents.mail_writer.incident(envelope, name, incident.step, incident.error)
+    )
+
+
+@step(retry=MAIL_RETRY, sends=True)
+async def alert_traveller(context: Context[State, Agents]) -> Delivery:
+    state, incident = context.state, context.incident
+    held_up = incident is not None and incident.kind in ("step", "undo")
+    # In Found it is the mail itself that is stuck.
+    if not held_up or not isinstance(state, TripState) or isinstance(state, Found):
+        return "not needed"
+    writer, head = context.agents.mail_writer, _letterhead(context)
+    booking, held = isinstance(state, Booking), held_accommodation(context)
+    return await _deliver(context, lambda: writer.delayed(head, booking=booking, held=held))

@@ -1,0 +1,83 @@
+"""From what someone typed to a request that can be searched for."""
+
+import secrets
+from datetime import date, datetime
+from functools import partial
+
+from tripagent import places
+from tripagent.domain.criteria import Question, StatedCriteria
+from tripagent.domain.request import Place, TripRequest
+from tripagent.locales.phrasebook import Phrasebook
+from tripagent.reading import Interpretation
+from tripagent.trip.events import SearchStarted
+from tripagent.trip.guards import end_of_departure_day
+from tripagent.trip.roster import Agents
+from tripagent.trip.signals import FindTrip, RefineTrip
+from tripagent.trip.states import Trip
+
+_PHRASES = Phrasebook("steps")
+
+
+class Incomplete(Exception):
+    """The request leaves questions open."""
+
+    def __init__(self, reading: Interpretation) -> None:
+        super().__init__(" ".join(question.question for question in reading.questions))
+        self.reading = reading
+
+
+async def interpret(signal: FindTrip, agents: Agents) -> Interpretation:
+    return await agents.reader.interpret(
+        question=signal.question,
+        stated=signal.criteria,
+        email=signal.email,
+        today=signal.today or partial(_local_date, agents.clock.now()),
+    )
+
+
+def _local_date(now: datetime, place: Place | None) -> date:
+    return (now.astimezone(places.zone(place)) if place else now).date()
+
+
+async def start_search(signal: FindTrip, agents: Agents) -> SearchStarted:
+    reading = await interpret(signal, agents)
+    request = _complete(reading, agents)
+    assert reading.email is not None, "a missing address is one of the questions"
+    trip = Trip(
+        request=request,
+        email=reading.email,
+        token=secrets.token_urlsafe(24),
+        demo=agents.is_demo,
+        offer_ttl=agents.rules.offer_ttl,
+        site=agents.site,
+    )
+    return SearchStarted(trip=trip, question=signal.question, model_note=reading.model_note)
+
+
+async def refinement(
+    trip: Trip,
+    question: str | None,
+    criteria: StatedCriteria | None,
+    today: date | None,
+    agents: Agents,
+) -> RefineTrip:
+    reading = await agents.reader.refine(
+        trip.request,
+        question=question,
+        stated=criteria,
+        today=today or partial(_local_date, agents.clock.now()),
+    )
+    request = _complete(reading, agents)
+    return RefineTrip(request=request, question=question, model_note=reading.model_note)
+
+
+def _complete(reading: Interpretation, agents: Agents) -> TripRequest:
+    if reading.questions:
+        raise Incomplete(reading)
+    request = reading.request(agents.rules.currency)
+    # The traveller's `today` explains their words, but cannot bring back a day that is over.
+    if end_of_departure_day(request) <= agents.clock.now():
+        text = _PHRASES.say(request.language, "departure_past", day=request.depart_on)
+        questions = (Question(field="depart_on", question=text),)
+        raise Incomplete(reading.model_copy(update={"questions": questions}))
+    return request
