@@ -5,12 +5,15 @@ from statemachine.core.journal import Entry
 from statemachine.declare.clock import Clock
 from statemachine.declare.declaration import final, parallel, start, state
 from statemachine.declare.description import (
+    LaneDescription,
     MoveDescription,
+    PhaseDescription,
     ProcessDescription,
     Progress,
     StartDescription,
     StateDescription,
     StepDescription,
+    TimerDescription,
 )
 from statemachine.declare.errors import (
     Erased,
@@ -60,10 +63,12 @@ __all__ = [
     "Instance",
     "InvalidProcess",
     "KeyReused",
+    "LaneDescription",
     "ManualClock",
     "MoveDescription",
     "NeedsOperator",
     "Overloaded",
+    "PhaseDescription",
     "Process",
     "ProcessDescription",
     "Progress",
@@ -81,6 +86,7 @@ __all__ = [
     "StepDescription",
     "StorageUnavailable",
     "SystemClock",
+    "TimerDescription",
     "Unavailable",
     "UnknownInstance",
     "Unreadable",

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import BindParameter, Connection, Row, bindparam, func, select, true
+from sqlalchemy import BindParameter, Connection, Row, Select, bindparam, func, select, true
 
 from statemachine.core.instance import Instance, Status
 from statemachine.core.journal import Entry, StepFailed, StepFinished
@@ -43,6 +43,7 @@ class Census:
     incidents: int
     overdue: int
     """Tasks that no runner has claimed in time, and steps that have been due for minutes."""
+    incidents_by_state: dict[str, int] = field(default_factory=dict)
 
 
 def snapshots(connection: Connection, process: Process, ids: Collection[str]) -> list[Instance]:
@@ -132,17 +133,22 @@ def count_working(connection: Connection) -> int:
 
 def census(connection: Connection, now: datetime) -> Census:
     by_state = select(instances.c.state, func.count()).group_by(instances.c.state)
-    incidents = select(func.count()).where(instances.c.has_incident == true())
+    incidents = _counts(connection, by_state.where(instances.c.has_incident == true()))
     unclaimed = select(func.count()).where(_UNCLAIMED, tasks.c.due_at < now - CLAIMED_WITHIN)
     working = select(instances.c.id).where(instances.c.status == "working")
     unfinished = select(func.count()).where(
         tasks.c.instance_id.in_(working), ~_UNCLAIMED, tasks.c.due_at < now - FINISHED_WITHIN
     )
     return Census(
-        {state: count for state, count in connection.execute(by_state)},  # noqa: C416 - rows
-        connection.scalar(incidents) or 0,
+        _counts(connection, by_state),
+        sum(incidents.values()),
         (connection.scalar(unclaimed) or 0) + (connection.scalar(unfinished) or 0),
+        incidents,
     )
+
+
+def _counts(connection: Connection, query: Select[str, int]) -> dict[str, int]:
+    return {state: count for state, count in connection.execute(query)}  # noqa: C416 - rows
 
 
 def start_key(connection: Connection, key: str) -> Row[Any] | None:

@@ -7,6 +7,7 @@ from tripagent.presenting.booking import BookingView, present_booking, present_t
 from tripagent.presenting.formats import moment, one_line
 from tripagent.presenting.offers import FlightView, LegView, StayView, present_stay
 from tripagent.presenting.option import OptionView, present_option
+from tripagent.presenting.reasons import in_words
 from tripagent.presenting.request import Fact, RequestView, present_request
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "OptionView",
     "RequestView",
     "StayView",
+    "in_words",
     "moment",
     "one_line",
     "present_booking",
