@@ -1,0 +1,75 @@
+"""Why something is so: a code with values, which `presenting.in_words` puts into any language."""
+
+from datetime import date
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import Field
+
+from tripagent.domain.money import Money
+from tripagent.domain.value import Value
+
+Joint = Literal["and", "or", "semicolons", "sentences"]
+
+
+class Reason(Value):
+    """Codes are stored, so a phrase keeps its key and its blanks for as long as trips do."""
+
+    kind: Literal["reason"] = "reason"
+    code: str
+    """`topic.key`: the phrase `key` of `locales/<language>/<topic>.toml`."""
+    values: dict[str, "Filling"] = Field(default_factory=dict)
+    """What fills each of the phrase's blanks."""
+
+    @classmethod
+    def of(cls, code: str, /, **values: "Given") -> Self:
+        return cls(code=code, values={name: _tagged(value) for name, value in values.items()})
+
+    @classmethod
+    def quoting(cls, text: str) -> Self:
+        """Words that come with no code, such as a model's. They read the same in any language."""
+        return cls.of("reasons.quoted", text=text)
+
+    @classmethod
+    def together(cls, *reasons: "Reason | None") -> "Reason":
+        """Those that are given, as one sentence after another."""
+        given = [reason for reason in reasons if reason]
+        if len(given) == 1:
+            return given[0]
+        return cls.of("reasons.together", reasons=Several.of(*given, joint="sentences"))
+
+
+class Several(Value):
+    kind: Literal["several"] = "several"
+    members: tuple["Filling", ...]
+    joint: Joint
+
+    @classmethod
+    def of(cls, *members: "Given", joint: Joint = "and") -> Self:
+        return cls(members=tuple(map(_tagged, members)), joint=joint)
+
+
+class Amount(Value):
+    kind: Literal["amount"] = "amount"
+    money: Money
+
+
+class Day(Value):
+    kind: Literal["day"] = "day"
+    day: date
+
+
+Given: TypeAlias = str | int | float | Money | date | Several | Reason
+Filling: TypeAlias = (
+    str | int | float | Annotated[Amount | Day | Several | Reason, Field(discriminator="kind")]
+)
+"""A `Given` as it is stored. In JSON, only a tag tells a date from a text that looks like one."""
+
+
+def _tagged(value: Given) -> Filling:
+    if isinstance(value, Money):
+        return Amount(money=value)
+    return Day(day=value) if isinstance(value, date) else value
+
+
+Reason.model_rebuild()
+Several.model_rebuild()
