@@ -28,7 +28,7 @@ from statemachine.declare.errors import (
     UnknownInstance,
     Unsettled,
 )
-from statemachine.declare.model import DeadlinePassed, Event, Signal, State, Unreadable
+from statemachine.declare.model import DeadlinePassed, Event, Signal, State, Stored, Unreadable
 from statemachine.declare.process import Process
 from statemachine.declare.steps import Attempt, Context, Resolution, Retry, Step, Work, step
 from statemachine.declare.tasks import Incident
@@ -85,6 +85,7 @@ __all__ = [
     "Step",
     "StepDescription",
     "StorageUnavailable",
+    "Stored",
     "SystemClock",
     "TimerDescription",
     "Unavailable",

@@ -81,15 +81,24 @@ def succeed(change: PendingChange, seen: Task, result: Any) -> None:
         if task:
             change.move(DeadlinePassed())
         return
-    if task:
-        change.add_fact(journal.StepFinished, task, result=None if task.kind == "watch" else result)
+    mark = _mark(change.process, seen, result)
+    if task and task.kind == "watch":
+        change.add_fact(journal.StepFinished, task, result=None)
+    elif task:
+        change.add_fact(journal.StepFinished, task, result=result, mark=mark)
         if task.is_work:
             _conclude(change)
-    is_late = task is None or task.kind == "watch"
-    if is_late and result is not None and change.process.steps[seen.step].lasting:
-        fact = journal.LateResult(task=seen.name, step=seen.step, result=result)
-        if folding.digest(fact, seen.entered) not in change.instance.kept:
-            change.add_fact(journal.LateResult, seen, result=result)
+        return
+    if mark and result is not None and mark not in change.instance.kept:
+        change.add_fact(journal.LateResult, seen, result=result, mark=mark)
+
+
+def _mark(process: Process, task: Task, result: Any) -> str | None:
+    step = process.steps.get(task.step)
+    if step is None or not step.lasting:
+        return None
+    identity = step.identity(result) if step.identity and result is not None else result
+    return folding.mark_of(task.step, task.entered, identity)
 
 
 def fail(change: PendingChange, seen: Task, error: Exception) -> None:

@@ -57,8 +57,8 @@ def _drop_spent_alerts(tasks: dict[str, Task]) -> None:
             del tasks[alert.name]
 
 
-def digest(fact: journal.StepFinished | journal.LateResult, entered: int) -> str:
-    return hashlib.sha256(to_json([entered, fact.step, fact.result])).hexdigest()[:16]
+def mark_of(step: str, entered: int, identity: Any) -> str:
+    return hashlib.sha256(to_json([entered, step, identity])).hexdigest()[:16]
 
 
 def apply_fact(
@@ -129,8 +129,8 @@ class _TaskChange:
         task = self.tasks.pop(fact.task)
         if not task.is_work:
             return
-        if self.process.steps[task.step].lasting:
-            self.kept = (*self.kept, digest(fact, task.entered))
+        if fact.mark:
+            self.kept = (*self.kept, fact.mark)
         self.results = {**self.results, task.step: fact.result}
         self._open_next_work()
 
@@ -170,8 +170,8 @@ class _TaskChange:
 
     def _late(self, fact: journal.LateResult) -> None:
         entered = entered_of(fact.task)
-        if fact.doubt is None:
-            self.kept = (*self.kept, digest(fact, entered))
+        if fact.mark:
+            self.kept = (*self.kept, fact.mark)
             self.tasks.pop(f"watch:{fact.step}@{entered}", None)
         name = f"review:{fact.step}@{self.seq}"
         result = fact.doubt or to_json(fact.result).decode()

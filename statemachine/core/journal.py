@@ -6,11 +6,12 @@ Invariants:
 - Folding the entries gives the snapshot and the task rows, with no clock and no step run.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from pydantic import SerializeAsAny
+from pydantic import Field, SerializeAsAny
 
 from statemachine.declare.model import Event, Stored
 
@@ -24,8 +25,14 @@ class StepNoted(TaskFact):
     note: Any
 
 
-class StepFinished(TaskFact):
+class _Result(TaskFact):
     result: Any
+    mark: str | None = Field(None, exclude_if=lambda mark: mark is None)
+    """What a lasting result is known by. It is stored, so no later change to its type moves it."""
+
+
+class StepFinished(_Result):
+    pass
 
 
 class StepFailed(TaskFact):
@@ -56,8 +63,7 @@ class IncidentResolved(TaskFact):
     reference: str | None = None
 
 
-class LateResult(TaskFact):
-    result: Any
+class LateResult(_Result):
     doubt: str | None = None
     """Set in place of a result, if the late attempt could not tell what it had done."""
 
@@ -70,7 +76,11 @@ class AlertDropped(TaskFact):
     error: str
 
 
-FACTS: dict[str, type[TaskFact]] = {kind.__name__: kind for kind in TaskFact.__subclasses__()}
+FACTS: dict[str, type[TaskFact]] = {
+    kind.__name__: kind
+    for kind in (*TaskFact.__subclasses__(), *_Result.__subclasses__())
+    if kind is not _Result
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,3 +95,5 @@ class Entry:
     """The state after the entry."""
     data: dict[str, Any]
     guards: dict[str, bool]
+    versions: Mapping[str, int] = field(default_factory=dict)
+    """Of the classes inside `data` that were past version 1."""

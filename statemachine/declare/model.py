@@ -1,4 +1,4 @@
-"""The base types of what a process stores: its states and its events."""
+"""The base types of what a process stores: its states, its events and the values in them."""
 
 from typing import Any, ClassVar
 
@@ -6,18 +6,22 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Stored(BaseModel):
-    """A frozen value that is kept under its class name and `version`.
+    """A frozen value that is kept with its `version`, alone or inside another value.
 
     A new field with a default needs nothing more. For any other change, raise `version` and
     override `upgrade`.
     """
 
+    # Errors reach logs and incidents, and the input may be a secret.
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
     version: ClassVar[int] = 1
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
-        """Rewrite `data`, stored as `version`, in the form of the version after it."""
+        """Rewrite `data`, stored as `version`, in the form of the version after it.
+
+        Values inside it are still in their stored form: their own classes upgrade them next.
+        """
         raise ValueError(f"{cls.__name__} has no upgrade from version {version}")
 
 

@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Generic, Protocol, Self, TypeVar, cast, get_type_hints
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from statemachine.declare.clock import Clock
 from statemachine.declare.description import StepDescription
 from statemachine.declare.model import State
+from statemachine.declare.shapes import VERSIONS, Shape, shape_of, unstamped
 from statemachine.declare.tasks import Incident, Task, incident_of
 
 S = TypeVar("S", bound=State)
@@ -82,7 +83,16 @@ class Attempt(Work[S_co]):
 
     def note(self, kind: type[Note]) -> Note | None:
         """What this step last recorded, in this attempt or an earlier one."""
-        return None if self._task.note is None else kind.model_validate(self._task.note)
+        return read_note(kind, self._task.note)
+
+
+def read_note(kind: type[Note], stored: dict[str, Any] | None) -> Note | None:
+    return None if stored is None else cast(Note, shape_of(kind).read(*unstamped(stored)))
+
+
+def write_note(note: BaseModel) -> dict[str, Any]:
+    versions = shape_of(type(note)).versions
+    return ({VERSIONS: versions} if versions else {}) | note.model_dump(mode="json")
 
 
 class _Standing(Protocol):
@@ -146,13 +156,15 @@ class Step(Generic[S_contra, A, R]):
     settle: Callable[[Attempt[S_contra], Resolution], R] | None
     watch: Callable[[Context[S_contra, A]], Awaitable[R | None]] | None
     undo: "Step[S_contra, A, Any] | None" = None
+    identity: Callable[[Any], str] | None = None
+    notes: type[BaseModel] | None = None
 
     def undone_by(self, undo: "Step[S_contra, A, Any]") -> Self:
         return replace(self, undo=undo)
 
     @cached_property
-    def result_type(self) -> TypeAdapter[R]:
-        return TypeAdapter(get_type_hints(self.run).get("return", Any))
+    def result_shape(self) -> Shape:
+        return Shape(get_type_hints(self.run).get("return", Any))
 
     def describe(self) -> StepDescription:
         undo = self.undo.describe() if self.undo else None
@@ -167,6 +179,8 @@ def step(
     lasting: bool = False,
     settle: Callable[[Attempt[Any], Resolution], Any] | None = None,
     watch: Callable[[Context[Any, Any]], Awaitable[Any]] | None = None,
+    identity: Callable[[Any], str] | None = None,
+    notes: type[BaseModel] | None = None,
 ) -> Callable[[Callable[[Context[S, A]], Awaitable[R]]], Step[S, A, R]]:
     """Make a step of an async function. Its result is stored as its return annotation says.
 
@@ -176,9 +190,23 @@ def step(
     `settle`: turns the operator's word into what the step would have returned or raised.
     `watch`: runs once the operator has said "not done" of a step that had begun, and outlives
     the state. If it returns anything but None, that is a late result.
+    `identity`: names what a lasting result stands for, such as a receipt's number. Two results
+    with one name are the same thing, told twice. Without it, they must be equal.
+    `notes`: the type of the notes that it records, so that `schemas` can list it.
     """
 
     def declare(run: Callable[[Context[S, A]], Awaitable[R]]) -> Step[S, A, R]:
-        return Step(run.__name__, run, retry, sends, can_fail, lasting, settle, watch)
+        return Step(
+            run.__name__,
+            run,
+            retry,
+            sends,
+            can_fail,
+            lasting,
+            settle,
+            watch,
+            identity=identity,
+            notes=notes,
+        )
 
     return declare

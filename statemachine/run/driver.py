@@ -32,7 +32,7 @@ from statemachine.declare.errors import (
 )
 from statemachine.declare.model import Unreadable
 from statemachine.declare.process import Process
-from statemachine.declare.steps import Context
+from statemachine.declare.steps import Context, write_note
 from statemachine.declare.tasks import Task
 from statemachine.store import queries
 from statemachine.store.batch import Change, Commit, Job
@@ -159,7 +159,7 @@ class _Drive:
             raise Unsettled(str(error), again_in=timedelta(seconds=1)) from error
 
     async def _record(self, task: Task, note: BaseModel) -> Instance:
-        decide = partial(decisions.record, seen=task, note=note.model_dump(mode="json"))
+        decide = partial(decisions.record, seen=task, note=write_note(note))
         commit = await self._store(decide)
         if commit.outdated:
             raise _Superseded

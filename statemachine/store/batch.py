@@ -156,7 +156,9 @@ class Batch:
         if not entries:
             return Commit(touched.latest)
         after = entries[-1].after
-        rows = [codec.entry_row(entry) for entry in entries]  # may raise, so nothing is kept yet
+        rows = [
+            codec.entry_row(self._process, entry) for entry in entries
+        ]  # may raise, so nothing is kept yet
         if after.entered >= entries[0].after.seq:
             touched.state_columns = codec.state_columns(after)
         self._entries += rows

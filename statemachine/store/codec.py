@@ -6,18 +6,19 @@ from typing import Any, TypeVar, cast
 from pydantic_core import from_json, to_json
 from sqlalchemy import Row
 
-from statemachine.core import journal
+from statemachine.core import folding, journal
 from statemachine.core.decisions import Decided, describe_error
 from statemachine.core.instance import Instance
 from statemachine.declare.model import Event, State, Stored, Unreadable
 from statemachine.declare.process import Process
+from statemachine.declare.shapes import Shape, Versions, shape_of, unstamped
 from statemachine.declare.tasks import Task
 
 Values = dict[str, Any]
 T = TypeVar("T", bound=Stored)
 
 
-def entry_row(entry: Decided) -> Values:
+def entry_row(process: Process, entry: Decided) -> Values:
     fact, after = entry.fact, entry.after
     return {
         "instance_id": after.id,
@@ -26,9 +27,23 @@ def entry_row(entry: Decided) -> Values:
         "name": type(fact).__name__,
         "version": fact.version,
         "state": after.state_name,
-        "data": fact.model_dump_json(),
+        "data": _shape_within(process, fact).stamped(fact.model_dump_json()),
         "guards": to_json(dict(entry.verdicts)).decode() if entry.verdicts else None,
     }
+
+
+def _shape_within(process: Process, fact: Stored) -> Shape:
+    """A fact may hold a value of the application's, whose versions are the ones to store."""
+    match fact:
+        case journal.StepFinished() | journal.LateResult() if fact.step in process.steps:
+            return process.steps[fact.step].result_shape
+        case journal.StepFailed():
+            return shape_of(type(fact.event))
+    return shape_of(type(fact))
+
+
+def _text(state: State) -> str:
+    return shape_of(type(state)).stamped(state.model_dump_json())
 
 
 def progress_columns(instance: Instance) -> Values:
@@ -46,12 +61,13 @@ def state_columns(instance: Instance) -> Values:
         "entered": instance.entered,
         "state": instance.state_name,
         "version": instance.state.version,
-        "data": instance.state.model_dump_json(),
+        "data": _text(instance.state),
     }
 
 
 def task_row(instance_id: str, task: Task) -> Values:
-    subject = task.subject and [type(task.subject).__name__, task.subject.version, task.subject]
+    state = task.subject
+    subject = state and [type(state).__name__, state.version, from_json(_text(state))]
     return {
         "instance_id": instance_id,
         "name": task.name,
@@ -76,11 +92,12 @@ def task_progress_columns(task: Task, job: str | None) -> Values:
 
 
 def read_entry(row: Row[Any]) -> journal.Entry:
+    name, versions = row.name, cast(Versions, {})
     try:
-        name, data, guards = row.name, from_json(row.data), from_json(row.guards or "{}")
-    except ValueError as error:
+        (data, versions), guards = unstamped(from_json(row.data)), from_json(row.guards or "{}")
+    except (ValueError, AttributeError) as error:  # not JSON, or not an object
         name, data, guards = Unreadable.__name__, {"error": unreadable(row.name, error).error}, {}
-    return journal.Entry(row.seq, row.at, name, row.version, row.state, data, guards)
+    return journal.Entry(row.seq, row.at, name, row.version, row.state, data, guards, versions)
 
 
 def read_instance(process: Process, row: Row[Any], tasks: dict[str, Task]) -> Instance:
@@ -110,7 +127,8 @@ def _read_state(process: Process, name: str, version: int, data: str | Values) -
         if name not in process.states:
             raise ValueError(f"the process has no state {name}")
         kind: type[State] = process.states[name].shape
-        return _read(kind, version, data)
+        text = data if isinstance(data, str) else to_json(data).decode()
+        return _parse(kind, version, text)
     except Exception as error:  # `upgrade` is the application's code, and may raise anything
         return unreadable(name, error)
 
@@ -121,28 +139,38 @@ def unreadable(name: str, error: Exception) -> Unreadable:
 
 def read_fact(process: Process, entry: journal.Entry) -> Event | journal.TaskFact:
     if entry.name not in journal.FACTS:
-        return _read(process.events[entry.name], entry.version, entry.data)
+        return _read(process.events[entry.name], entry.version, entry.data, entry.versions)
     kind, data = journal.FACTS[entry.name], dict(entry.data)
     if kind is journal.StepFailed:
         event = process.events[data["event_name"]]
-        data["event"] = _read(event, data["event_version"], data["event"])
-    elif data.get("result") is not None and data["step"] in process.steps:
-        data["result"] = process.steps[data["step"]].result_type.validate_python(data["result"])
-    return _read(kind, entry.version, data)
+        data["event"] = _read(event, data["event_version"], data["event"], entry.versions)
+    elif "result" in data and (step := process.steps.get(data["step"])):
+        if step.lasting and "mark" not in data:
+            data["mark"] = _mark_of_first_format(data)
+        if data["result"] is not None:
+            data["result"] = step.result_shape.read(data["result"], entry.versions)
+    return _read(kind, entry.version, data, {})
+
+
+def _mark_of_first_format(fact: Values) -> str | None:
+    """Format 1 kept no mark in the entry: it hashed the result, just as that is stored."""
+    ends_a_watch = fact["task"].startswith("watch:") and fact["result"] is None
+    if ends_a_watch or fact.get("doubt"):
+        return None
+    return folding.mark_of(fact["step"], folding.entered_of(fact["task"]), fact["result"])
 
 
 @lru_cache(maxsize=128)
-def _parse(kind: type[Stored], data: str) -> Stored:
+def _parse(kind: type[State], version: int, text: str) -> State:
     """A request reads one snapshot several times. The text is the key, so none is ever stale."""
-    return kind.model_validate_json(data)
+    if version == kind.version:
+        return cast(State, shape_of(kind).parse(text, _own(kind, version)))
+    return _read(kind, version, *unstamped(from_json(text)))
 
 
-def _read(kind: type[T], version: int, data: str | Values) -> T:
-    if version > kind.version:
-        raise ValueError(f"{kind.__name__} version {version} is from a later release")
-    if isinstance(data, str) and version == kind.version:
-        return cast(T, _parse(kind, data))
-    fields = from_json(data) if isinstance(data, str) else data
-    for old in range(version, kind.version):
-        fields = kind.upgrade(fields, old)
-    return kind.model_validate(fields)
+def _read(kind: type[T], version: int, data: Values, versions: Versions) -> T:
+    return cast(T, shape_of(kind).read(data, {**versions, **_own(kind, version)}))
+
+
+def _own(kind: type[Stored], version: int) -> Versions:
+    return {kind.__name__: version} if version > 1 else {}
