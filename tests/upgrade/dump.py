@@ -4,12 +4,8 @@ Run it for a release that changes what is stored. A released dump is never writt
 """
 
 import asyncio
-import gzip
 import os
-import sqlite3
-import subprocess
 import tempfile
-from contextlib import closing
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -19,6 +15,7 @@ from tests import databases
 from tests.api.catalogs import home, out, stay, write_catalog
 from tests.api.harness import QUESTION, choice, running
 from tests.api.spies import spying
+from tests.upgrade.scripts import kind_of, script_of, write_once
 from tripagent.domain.purchases import OfferRefused
 
 DUMPS = Path(__file__).with_name("dumps")
@@ -85,22 +82,14 @@ async def populate(database_url, folder):
         await obstacles.hang_in("mail", post())
 
 
-def save(kind, script):
-    with (DUMPS / f"{version('tripagent')}.{kind}.sql.gz").open("xb") as file:
-        file.write(gzip.compress(script.encode(), mtime=0))
-
-
 def main():
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        asyncio.run(populate(f"sqlite:///{folder}/trips.db", folder))
-        with closing(sqlite3.connect(folder / "trips.db")) as database:
-            save("sqlite", "\n".join(database.iterdump()))
-        with databases.scratch_postgres(os.environ["TEST_POSTGRES_URL"]) as url:
-            asyncio.run(populate(url, folder))
-            dump = subprocess.check_output(["pg_dump", "--inserts", "--no-owner", url], text=True)
-    # Commands for psql begin with a backslash, and are no SQL.
-    save("postgres", "\n".join(line for line in dump.split("\n") if not line.startswith("\\")))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        databases.scratch_postgres(os.environ["TEST_POSTGRES_URL"]) as postgres,
+    ):
+        for url in (f"sqlite:///{folder}/trips.db", postgres):
+            asyncio.run(populate(url, Path(folder)))
+            write_once(DUMPS / f"{version('tripagent')}.{kind_of(url)}.sql.gz", script_of(url))
 
 
 if __name__ == "__main__":
