@@ -11,6 +11,8 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from api.http.answers import Criteria, Question
+from api.http.answers.answer import Answer
 from statemachine import (
     Erased,
     KeyReused,
@@ -19,9 +21,7 @@ from statemachine import (
     StorageUnavailable,
     UnknownInstance,
 )
-from tripagent.desk.desk import Invalid
-from tripagent.domain.criteria import Criteria, Question
-from tripagent.domain.travellers import Objection
+from tripagent.desk.desk import Fault, Invalid
 from tripagent.trip.steps.reading import Incomplete
 
 log = logging.getLogger("api")
@@ -30,6 +30,13 @@ MEDIA_TYPE = "application/problem+json"
 RETRY_SOON = {"Retry-After": "5"}
 _MOST_ERRORS = 20
 _UNION_BRANCH = re.compile(r"^function-\w+\[|^StatedPlace$")
+
+
+class Objection(Answer):
+    """Why a detail cannot be used. `field` is a path such as `travellers.0.given_name`."""
+
+    field: str
+    reason: str
 
 
 class Problem(BaseModel):
@@ -57,9 +64,9 @@ def problem_for(error: Exception) -> Problem:
         case HTTPException():
             return problem(error.status_code, error.detail)
         case RequestValidationError():
-            return problem_for(Invalid(*map(objection, error.errors()[:_MOST_ERRORS])))
+            return problem_for(Invalid(*map(_fault, error.errors()[:_MOST_ERRORS])))
         case Invalid():
-            return problem(422, str(error), errors=error.objections)
+            return problem(422, str(error), errors=error.faults)
         case Incomplete(reading=reading):
             return problem(422, str(error), criteria=reading.criteria, questions=reading.questions)
         case Refused():
@@ -87,7 +94,7 @@ EXPECTED = (
 )
 
 
-def objection(error: Mapping[str, Any]) -> Objection:
+def _fault(error: Mapping[str, Any]) -> Fault:
     """One of pydantic's errors, without its input, which may be a passport number."""
     path = [str(part) for part in error["loc"] if not _UNION_BRANCH.search(str(part))] or ["body"]
     field = ".".join(path[1:] if path[0] in ("body", "query", "header") else path) or "body"
@@ -96,7 +103,7 @@ def objection(error: Mapping[str, Any]) -> Objection:
         field, reason = "body", f"not valid JSON: {error['ctx']['error']} at character {field}"
     elif field == "body" and isinstance(error.get("input"), bytes):
         reason = "send JSON, with the header Content-Type: application/json"
-    return Objection(field=_encodable(field[:200]), reason=_encodable(reason))
+    return Fault(field=_encodable(field[:200]), reason=_encodable(reason))
 
 
 def _encodable(text: str) -> str:

@@ -42,8 +42,8 @@ async def book(desk: Desk, instance: Instance, form: Form, language: Language) -
         try:
             await desk.book(instance, choice.option_id, choice.travellers, choice.phone)
         except Invalid as invalid:
-            for objection in invalid.objections:
-                form.reject(objection.field, objection.reason)
+            for fault in invalid.faults:
+                form.reject(fault.field, fault.reason)
 
 
 async def refine(desk: Desk, instance: Instance, form: Form, language: Language) -> None:

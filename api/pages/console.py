@@ -9,11 +9,10 @@ from api.http.access import is_signed_in
 from api.http.problems import Problem
 from api.pages.forms import Form
 from api.pages.rendering import own_address, page, routes_that_show
-from diagrams import MEDIA_TYPES
 
 
 def console_page(request: Request, name: str, status: int = 200, **context: Any) -> Response:
-    context |= {"signed_in": is_signed_in(request), "words": words, "diagrams": MEDIA_TYPES}
+    context |= {"signed_in": is_signed_in(request), "words": words}
     response = page(request, f"console/{name}.html", status, **context)
     # Under no-referrer a form's Origin is "null", which cannot be told from another site's.
     response.headers["Referrer-Policy"] = "same-origin"

@@ -6,15 +6,16 @@ from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from api.http.access import OperatorAtTrip, service_of
-from api.http.routes.drawings import drawing
 from api.links import PageLinks
 from api.pages import actions
 from api.pages.console import console_page, console_router
+from api.pages.diagram import trip_diagram
 from api.pages.forms import Form, Posted
 from api.pages.history import timeline
 from api.pages.rendering import LONGEST_POLL, PRIVATE, no_news, see_other
 from api.pages.trip_view import present_trip
 from statemachine import Engine, Instance, Refused
+from tripagent.domain.letters import Mail
 from tripagent.trip.states import TripState, WithSelection
 from tripagent.trip.steps.mailing import mail_in
 
@@ -98,7 +99,9 @@ async def _show(
         to_resolve=stuck[0] if _can_resolve(desk.engine, instance) else None,
         can_erase=instance.is_final and not instance.tasks,
         **known,
-        **await _from_the_journal(desk.engine, instance),
+        lines=timeline(await desk.history(instance)),
+        mails=await _mail(desk.engine, instance),
+        diagram=await trip_diagram(desk.engine, instance.id, instance.state_name),
     )
 
 
@@ -113,10 +116,8 @@ def _can_resolve(engine: Engine, instance: Instance) -> bool:
     return bool(step and step.settle) and isinstance(instance.state, TripState)
 
 
-async def _from_the_journal(engine: Engine, instance: Instance) -> dict[str, Any]:
+async def _mail(engine: Engine, instance: Instance) -> list[Mail]:
     try:
-        entries, progress = await engine.history(instance.id), await engine.progress(instance.id)
-        lines, mails = timeline(entries), mail_in(entries)
+        return mail_in(await engine.history(instance.id))
     except (ValueError, KeyError):  # damaged rows must not hide the page that tells of them
-        lines, mails, progress = [], [], None
-    return {"lines": lines, "mails": mails, "svg": await drawing("process.svg", progress=progress)}
+        return []

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from api.http.timeline import event_of
+from api.http.answers import Event
 from api.pages.console import words
-from statemachine import Entry
+from tripagent.desk.history import Happening
 from tripagent.presenting import one_line
 
 _NOTE = "StepNoted"
@@ -45,20 +45,20 @@ class Line:
     remarks: tuple[str, ...]
 
 
-def timeline(entries: list[Entry]) -> list[Line]:
+def timeline(history: list[Happening]) -> list[Line]:
     """Of a step's notes, only that each attempt has begun. Mail is shown by itself."""
     lines: list[Line] = []
     latest: dict[str | None, str] = {}
-    for entry in entries:
-        task = entry.data.get("task")
-        if entry.name != _NOTE or not (latest.get(task) == _NOTE or "mail" in entry.data["note"]):
-            lines.append(_line(entry))
-        latest[task] = entry.name
+    for entry in history:
+        data = Event.of(entry, "en", for_operator=True).data
+        step = data.get("step")
+        if entry.name != _NOTE or not (latest.get(step) == _NOTE or "mail" in data.get("note", ())):
+            lines.append(_line(entry, data))
+        latest[step] = entry.name
     return lines
 
 
-def _line(entry: Entry) -> Line:
-    data = event_of(entry, for_operator=True).data
+def _line(entry: Happening, data: dict[str, Any]) -> Line:
     title, outcome, tone = entry.name, words(entry.state), "move"
     if "step" in data:
         title = data["step"]

@@ -11,8 +11,8 @@ from fastapi import Depends, Query, Request, Response
 from api.http.access import Operator, service_of
 from api.http.bodies import EXAMPLE_QUESTION
 from api.http.problems import problem_for
-from api.http.routes.drawings import drawing
 from api.pages.console import console_page, console_router, words
+from api.pages.diagram import process_diagram
 from api.pages.forms import Form, Posted
 from api.pages.rendering import see_other
 from statemachine import Instance, Overloaded, StartKey
@@ -114,9 +114,7 @@ async def _show(
         stuck = await engine.newest(with_incident=True, limit=PAGE_SIZE)
         stuck = [each for each in stuck if listing.state in (None, each.state_name)]
     listed = {instance.id: instance for instance in (*stuck, *found[:PAGE_SIZE])}
-    states = engine.process.states
-    counts = dict.fromkeys(states, 0) | census.by_state
-    under_way = [name for name in states if not states[name].is_final]
+    counts = dict.fromkeys(engine.process.states, 0) | census.by_state
     return console_page(
         request,
         "overview",
@@ -129,8 +127,7 @@ async def _show(
         listing=listing,
         counts=counts,
         incidents=census.incidents,
-        busiest=max(under_way, key=counts.__getitem__),
-        svg=await drawing("process.svg", counts=census.by_state),
+        diagram=await process_diagram(engine, census),
         rows=[_row(each) for each in sorted(listed.values(), key=lambda i: i.incident is None)],
         older=listing.address(found[PAGE_SIZE - 1].id) if len(found) > PAGE_SIZE else None,
     )

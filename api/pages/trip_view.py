@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from api.http.answers import route_of
+from api.http.answers.trips import route_of
 from statemachine import Instance
 from tripagent.desk.desk import Desk
 from tripagent.domain.language import Language
@@ -10,6 +10,7 @@ from tripagent.presenting import (
     Fact,
     OptionView,
     RequestView,
+    in_words,
     one_line,
     present_booking,
     present_option,
@@ -34,12 +35,12 @@ class TripView:
 
 
 def present_trip(desk: Desk, instance: Instance, state: TripState, language: Language) -> TripView:
-    request = state.trip.request
+    request, notice = state.trip.request, getattr(state, "notice", None)
     view = TripView(
         request=present_request(request, language),
         signals=tuple(map(route_of, desk.signals(instance))),
         round=state.trip.round,
-        notice=one_line(getattr(state, "notice", None) or ""),
+        notice=one_line(in_words(notice, language)) if notice else "",
     )
     if isinstance(state, Booked):
         booking = present_booking(state.selection, state.confirmation, request, language)

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from statemachine import Engine, Instance, Refused, Signal, StartKey
+from tripagent.desk.history import Happening, happening
 from tripagent.domain.criteria import StatedCriteria
+from tripagent.domain.language import Language
 from tripagent.domain.money import Money
 from tripagent.domain.options import TripOption
 from tripagent.domain.travellers import Objection, Traveller
 from tripagent.locales.phrasebook import Phrasebook
+from tripagent.presenting import in_words
 from tripagent.reading import Interpretation
 from tripagent.trip.guards import MAX_ROUNDS, has_rounds_left, is_the_chosen_option, was_offered
 from tripagent.trip.roster import Agents
@@ -23,12 +26,20 @@ _YOUNGEST_ADULT_FARE = 12
 _OLD_CHOICE = "that option is from an earlier round: choose one of the trip's present options"
 
 
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """What is wrong with a field, in words."""
+
+    field: str
+    reason: str
+
+
 class Invalid(Exception):
     """What was asked can never be done as it stands, whatever the trip's state."""
 
-    def __init__(self, *objections: Objection) -> None:
-        super().__init__("; ".join(f"{each.field}: {each.reason}" for each in objections))
-        self.objections = objections
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__("; ".join(f"{each.field}: {each.reason}" for each in faults))
+        self.faults = faults
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,7 @@ class Desk:
         if choice.option_id in sent.trip.earlier_options:
             raise Refused(_OLD_CHOICE, state=Sent.__name__)
         if option is None:
-            raise Invalid(Objection(field="option_id", reason="that option was never offered"))
+            raise Invalid(Fault(field="option_id", reason="that option was never offered"))
         if objections := self._objections(sent.trip, option, choice):
             raise Invalid(*objections)
         rules, source = self.agents.rules, option.total.currency
@@ -86,28 +97,29 @@ class Desk:
         rate = None if source == limit.currency else self.agents.rates.rate(source, limit.currency)
         return choice.model_copy(update={"approval_above": limit, "rate": rate})
 
-    def _objections(self, trip: Trip, option: TripOption, choice: BookTrip) -> list[Objection]:
+    def _objections(self, trip: Trip, option: TripOption, choice: BookTrip) -> list[Fault]:
         request, travellers = trip.request, choice.travellers
         if len(travellers) != request.party_size:
             sizes = {"expected": request.party_size, "given": len(travellers)}
             reason = _PHRASES.say(request.language, "party_size", **sizes)
-            return [Objection(field="travellers", reason=reason)]
+            return [Fault(field="travellers", reason=reason)]
         unborn = _PHRASES.say(request.language, "born_in_future")
         found = [
-            Objection(field=f"travellers.{index}.born_on", reason=unborn)
+            Fault(field=f"travellers.{index}.born_on", reason=unborn)
             for index, traveller in enumerate(travellers)
             if traveller.born_on > self.agents.clock.now().date()
         ]
         grown = sum(each.age_on(request.depart_on) >= _YOUNGEST_ADULT_FARE for each in travellers)
         if not found and grown < request.adults:
             reason = _PHRASES.say(request.language, "too_few_adults", expected=request.adults)
-            found.append(Objection(field="travellers", reason=reason))
+            found.append(Fault(field="travellers", reason=reason))
         suppliers, party = self.agents.suppliers(trip), (request, travellers, choice.phone)
+        objections: list[Objection] = []
         if option.flight and suppliers.flights:
-            found += suppliers.flights.objections(option.flight, *party)
+            objections += suppliers.flights.objections(option.flight, *party)
         if option.accommodation and suppliers.accommodations:
-            found += suppliers.accommodations.objections(option.accommodation, *party)
-        return found
+            objections += suppliers.accommodations.objections(option.accommodation, *party)
+        return found + [Fault(o.field, in_words(o.reason, request.language)) for o in objections]
 
     async def refine(
         self,
@@ -125,7 +137,7 @@ class Desk:
         except Refused as refusal:
             if has_rounds_left.__name__ in refusal.guards:
                 reason = f"a trip has at most {MAX_ROUNDS} rounds of options: ask for a new one"
-                raise Invalid(Objection(field="rounds", reason=reason)) from None
+                raise Invalid(Fault(field="rounds", reason=reason)) from None
             raise
 
     async def cancel(self, instance: Instance) -> Instance:
@@ -149,12 +161,20 @@ class Desk:
         try:
             return await self.engine.resolve(instance.id, done=done, reference=reference, step=step)
         except MissingReference as missing:
-            raise Invalid(Objection(field="reference", reason=str(missing))) from None
+            raise Invalid(Fault(field="reference", reason=str(missing))) from None
+
+    async def history(self, instance: Instance) -> list[Happening]:
+        return [happening(self.engine, each) for each in await self.engine.history(instance.id)]
 
     def signals(self, instance: Instance) -> list[type[Signal]]:
         """The signals that the declaration allows in the trip's state."""
         readable = isinstance(instance.state, TripState)
         return self.engine.process.signals(instance.state_name) if readable else []
+
+
+def language_of(instance: Instance) -> Language:
+    state = instance.state
+    return state.trip.request.language if isinstance(state, TripState) else "en"
 
 
 def _refuse_while_in_review(instance: Instance) -> None:

@@ -10,8 +10,8 @@ from api.http import answers
 from api.http.access import AnyoneAtTrip, Operator, OperatorAtTrip
 from api.http.bodies import TripBody
 from api.http.problems import documented
-from api.http.timeline import event_of
 from statemachine import StartKey, Status
+from tripagent.desk.desk import language_of
 from tripagent.process import TRIP
 from tripagent.trip.steps.mailing import mail_in
 
@@ -95,8 +95,12 @@ async def get_trip(
 @router.get("/trips/{id}/events", responses=documented(404))
 async def list_events(visit: AnyoneAtTrip) -> answers.Events:
     """The trip's journal, oldest first."""
-    entries = await visit.runtime.engine.history(visit.instance.id)
-    return answers.Events(items=[event_of(e, for_operator=visit.is_operator) for e in entries])
+    history, language = (
+        await visit.runtime.desk.history(visit.instance),
+        language_of(visit.instance),
+    )
+    items = [answers.Event.of(each, language, for_operator=visit.is_operator) for each in history]
+    return answers.Events(items=items)
 
 
 @router.get("/trips/{id}/mail", responses=documented(404))

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from api.http.answers import route_of
+from api.http.answers.trips import route_of
 from api.pages.overview import PAGE_SIZE
 from statemachine import NeedsOperator, Unavailable
 from tests.api.harness import QUESTION

@@ -1,0 +1,241 @@
+"""What the operator sees of a journal's events, results and notes: no secrets, and no bulk.
+
+The tables at the end are keyed by stored names. What they leave out is not shown.
+"""
+
+from datetime import date, datetime, timedelta
+from typing import Annotated
+
+from pydantic import BeforeValidator, ConfigDict, RootModel
+
+from api.http.answers.answer import Answer, Words
+from api.http.answers.criteria import TripRequest
+from api.http.answers.money import Money, Rate
+from api.http.answers.trips import BookingConfirmation
+
+_Hidden = Annotated[str | None, BeforeValidator(lambda secret: secret and "(hidden)")]
+_Counted = Annotated[int, BeforeValidator(len)]
+
+
+class Leg(Answer):
+    id: str
+    origin: str
+    destination: str
+    departs_at: datetime
+    arrives_at: datetime
+    stops: int
+    carrier: str
+    cabin: str
+    flight_numbers: tuple[str, ...]
+
+
+class Flight(Answer):
+    id: str
+    outbound: Leg
+    inbound: Leg | None
+    charges: tuple[Money, ...]
+    fare: str | None
+    checked_bags: int | None
+    refundable: bool | None
+    refund_penalty: Money | None
+    needs_passports: bool
+
+
+class Stay(Answer):
+    id: str
+    property_id: str
+    name: str
+    check_in: date
+    check_out: date
+    rooms: int
+    stars: float | None
+    neighborhood: str | None
+    room: str | None
+    board: str | None
+    charge: Money
+    due_at_property: tuple[Money, ...]
+    taxes_known: bool
+    free_cancellation: bool
+    free_cancellation_until: datetime | None
+
+
+class Option(Answer):
+    id: str
+    labels: tuple[str, ...]
+    why: Words
+    total: Money
+    flight: Flight | None
+    flight_price: Money | None
+    accommodation: Stay | None
+    accommodation_price: Money | None
+    due_at_property: Money | None
+    rates: tuple[Rate, ...]
+    warnings: tuple[Words, ...]
+
+
+class LostOffer(Answer):
+    id: str
+    charges: tuple[Money, ...]
+
+
+class Trip(Answer):
+    request: TripRequest
+    email: str
+    token: _Hidden
+    demo: bool
+    offer_ttl: timedelta
+    site: str | None
+    round: int
+    earlier_options: tuple[str, ...]
+    lost: tuple[LostOffer, ...]
+
+
+class Traveller(Answer):
+    given_name: str
+    family_name: str
+    born_on: date
+    gender: str
+    title: str | None
+    passport: _Hidden
+
+
+# Events
+
+
+class Start(Answer):
+    trip: Trip
+    question: str | None
+    model_note: str | None
+
+
+class Results(Answer):
+    options: tuple[Option, ...]
+    obstacle: Words | None
+
+
+class Choice(Answer):
+    option_id: str
+    travellers: tuple[Traveller, ...]
+    phone: str
+    approval_above: Money | None
+    rate: Rate | None
+
+
+class Approval(Answer):
+    option_id: str
+
+
+class Refinement(Answer):
+    request: TripRequest
+    question: str | None
+    model_note: str | None
+
+
+class Confirmed(Answer):
+    confirmation: BookingConfirmation
+
+
+class Loss(Answer):
+    notice: Words
+    lost: tuple[LostOffer, ...]
+
+
+# Results of steps
+
+
+class Dropped(Answer):
+    offer: str
+    reason: Words
+
+
+class FlightOffers(Answer):
+    whole: _Counted
+    outward: _Counted
+    homeward: _Counted
+    dropped: tuple[Dropped, ...]
+
+
+class StayOffers(Answer):
+    stays: _Counted
+    dropped: tuple[Dropped, ...]
+
+
+class Plan(Results):
+    dropped: tuple[Dropped, ...]
+
+
+class Advice(Answer):
+    option_id: str
+    why: Words
+
+
+class Consultation(Answer):
+    advice: Advice | None
+    model_failure: str | None
+
+
+class Quote(Answer):
+    charges: tuple[Money, ...]
+    due_at_property: tuple[Money, ...]
+    good_until: datetime
+    needs_passports: bool
+
+
+class Quotes(RootModel[dict[str, Quote]]):
+    model_config = ConfigDict(from_attributes=True)
+
+
+class Purchase(Answer):
+    reference: str
+    supplier_id: str
+    charges: tuple[Money, ...]
+
+
+# Notes of steps
+
+
+class Order(Answer):
+    reference: str
+    quote: Quote
+    calls_in_doubt: int
+    running_until: datetime | None
+    looking_since: datetime | None
+    look_first: bool
+    reason: Words
+    overcharged: Purchase | None
+
+
+class Envelope(Answer):
+    message_id: str
+    written_at: datetime
+    to: str
+    subject: str
+    for_operator: bool
+
+
+class Outgoing(Answer):
+    mail: Envelope
+    uncertain: int
+
+
+OF_EVENTS: dict[str, type[Answer]] = {
+    "SearchStarted": Start,
+    "ResultsFound": Results,
+    "BookTrip": Choice,
+    "ApproveTrip": Approval,
+    "RefineTrip": Refinement,
+    "TripBooked": Confirmed,
+    "OfferLost": Loss,
+}
+OF_RESULTS: dict[str, type[Answer | Quotes]] = {
+    "find_flights": FlightOffers,
+    "find_accommodations": StayOffers,
+    "cover_late_arrivals": StayOffers,
+    "plan_options": Plan,
+    "advise": Consultation,
+    "reprice": Quotes,
+    "book_accommodation": Purchase,
+    "book_flights": Purchase,
+}
+OF_NOTES: dict[str, type[Answer]] = {"book_accommodation": Order, "book_flights": Order}
+"""Every other step that takes notes sends a mail, and notes an `Outgoing`."""
