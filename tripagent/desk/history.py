@@ -58,7 +58,8 @@ def _what(engine: Engine, entry: Entry) -> Event | Report:
     if "event" in data:
         data["event"] = process.events[data["event_name"]].model_validate(data["event"])
     if data.get("result") is not None:
-        data["result"] = process.steps[data["step"]].result_type.validate_python(data["result"])
+        shape = process.steps[data["step"]].result_shape
+        data["result"] = shape.read(data["result"], entry.versions)
     if "note" in data:
         kind = Outgoing if process.steps[data["step"]].sends else PurchaseNote
         data["note"] = kind.model_validate(data["note"])
