@@ -12,13 +12,15 @@ from tests.fakes.liteapi import FakeLiteApi
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+NO_SHARED = "needs the reference material in ../shared"
+
 
 @pytest.fixture(scope="session")
 def shared():
     """The reference material beside the checkout. Mark a test that uses it as `shared`."""
     folder = Path(__file__).parents[2] / "shared"
     if not folder.is_dir():
-        pytest.skip("needs the reference material in ../shared")
+        pytest.skip(NO_SHARED)
     return folder
 
 
@@ -59,7 +61,11 @@ def hotels(clock):
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="run the long tests too")
-    parser.addoption("--skip-nothing", action="store_true", help="as --slow, and a skip fails")
+    parser.addoption(
+        "--skip-nothing",
+        action="store_true",
+        help="as --slow, and a skip fails unless it is for want of ../shared",
+    )
 
 
 def pytest_collection_modifyitems(config, items):
@@ -69,10 +75,15 @@ def pytest_collection_modifyitems(config, items):
                 item.add_marker(pytest.mark.skip(reason="takes long: pass --slow"))
 
 
+def _reason(report):
+    return report.longrepr[2].removeprefix("Skipped: ")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.config.getoption("skip_nothing"):
+    # The reference material is not part of the project, so no clone can be blamed for lacking it.
+    if report.skipped and item.config.getoption("skip_nothing") and _reason(report) != NO_SHARED:
         report.outcome, report.longrepr = "failed", report.longrepr[2]
     return report
 
@@ -80,5 +91,8 @@ def pytest_runtest_makereport(item):
 def pytest_terminal_summary(terminalreporter):
     """One line for each reason to skip, where pytest would give one for each test."""
     skipped = terminalreporter.stats.get("skipped", [])
-    for reason, count in Counter(report.longrepr[2] for report in skipped).most_common():
-        terminalreporter.write_line(f"{count:4} skipped: {reason.removeprefix('Skipped: ')}")
+    for reason, count in Counter(map(_reason, skipped)).most_common():
+        terminalreporter.write_line(f"{count:4} skipped: {reason}")
+    if terminalreporter.config.getoption("skip_nothing"):
+        for test, count in sorted(Counter(r.nodeid.partition("[")[0] for r in skipped).items()):
+            terminalreporter.write_line(f"{count:8} of {test}")
