@@ -3,7 +3,8 @@
 from statemachine.core.instance import Instance, Status
 from statemachine.core.journal import Entry
 from statemachine.declare.clock import Clock
-from statemachine.declare.declaration import final, parallel, start, state
+from statemachine.declare.context import Attempt, Context, Work
+from statemachine.declare.declaration import final, parallel, settled, start, state
 from statemachine.declare.description import (
     LaneDescription,
     MoveDescription,
@@ -28,16 +29,20 @@ from statemachine.declare.errors import (
     UnknownInstance,
     Unsettled,
 )
+from statemachine.declare.guards import no_late_result, state_guard
 from statemachine.declare.model import DeadlinePassed, Event, Signal, State, Stored, Unreadable
+from statemachine.declare.past import Past
+from statemachine.declare.phases import phase
 from statemachine.declare.process import Process
-from statemachine.declare.steps import Attempt, Context, Resolution, Retry, Step, Work, step
+from statemachine.declare.projections import Projection, StepRecord
+from statemachine.declare.steps import Lane, Resolution, Retry, Step, step
 from statemachine.declare.tasks import Incident
 from statemachine.run.clocks import ManualClock, SystemClock
 from statemachine.run.driver import AttemptReport
 from statemachine.run.embedded import EmbeddedRunner
 from statemachine.run.engine import Engine
-from statemachine.run.replay import verify
 from statemachine.run.runners import Runner, runner_for
+from statemachine.run.verifying import verify
 from statemachine.store.batch import StartKey
 from statemachine.store.database import Database
 from statemachine.store.migrations import migrate
@@ -63,15 +68,18 @@ __all__ = [
     "Instance",
     "InvalidProcess",
     "KeyReused",
+    "Lane",
     "LaneDescription",
     "ManualClock",
     "MoveDescription",
     "NeedsOperator",
     "Overloaded",
+    "Past",
     "PhaseDescription",
     "Process",
     "ProcessDescription",
     "Progress",
+    "Projection",
     "Refused",
     "Resolution",
     "Retry",
@@ -84,6 +92,7 @@ __all__ = [
     "Status",
     "Step",
     "StepDescription",
+    "StepRecord",
     "StorageUnavailable",
     "Stored",
     "SystemClock",
@@ -95,12 +104,16 @@ __all__ = [
     "Work",
     "final",
     "migrate",
+    "no_late_result",
     "open_postgres",
     "open_sqlite",
     "parallel",
+    "phase",
     "runner_for",
+    "settled",
     "start",
     "state",
+    "state_guard",
     "step",
     "verify",
 ]

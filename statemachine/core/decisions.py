@@ -1,15 +1,20 @@
 """Which journal entries follow from a signal, a step's outcome or the operator's word. Pure."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from statemachine.core import folding, journal
+from pydantic_core import to_json
+
+from statemachine.core import folding, journal, upgrading
 from statemachine.core.instance import Instance
+from statemachine.declare.context import Attempt, Work
 from statemachine.declare.errors import Failure, NeedsOperator, Refused, Unavailable, Unsettled
+from statemachine.declare.machine import Verdicts
 from statemachine.declare.model import DeadlinePassed, Event, Signal, Stored, Unreadable
-from statemachine.declare.process import Process, Verdicts
-from statemachine.declare.steps import Attempt, Resolution, Work
+from statemachine.declare.process import Process
+from statemachine.declare.steps import Resolution
 from statemachine.declare.tasks import READ_STATE, Task
 
 LONGEST_ERROR = 1000
@@ -19,7 +24,9 @@ LONGEST_ERROR = 1000
 class Decided:
     fact: Stored
     after: Instance
+    at: datetime
     verdicts: Verdicts = ()
+    actor: str | None = None
 
 
 @dataclass(slots=True)
@@ -35,14 +42,17 @@ class PendingChange:
     refusal: Refused | None = None
     """To be raised once the entries are stored."""
 
-    def move(self, event: Event) -> None:
+    def move(self, event: Event, actor: str | None = None) -> None:
         self.instance, verdicts = folding.move(self.process, self.instance, event, self.now)
-        self.entries.append(Decided(event, self.instance, verdicts))
+        self.entries.append(Decided(event, self.instance, self.now, verdicts, actor))
+        _conclude(self)  # a state whose steps all run for no items is done at once
 
-    def add_fact(self, kind: type[journal.TaskFact], task: Task, **fields: Any) -> None:
+    def add_fact(
+        self, kind: type[journal.TaskFact], task: Task, actor: str | None = None, **fields: Any
+    ) -> None:
         fact = kind(task=task.name, step=task.step, **fields)
         self.instance = folding.apply_fact(self.process, self.instance, fact, self.now)
-        self.entries.append(Decided(fact, self.instance))
+        self.entries.append(Decided(fact, self.instance, self.now, actor=actor))
 
     def refuse(self, reason: str) -> Refused:
         return Refused(reason, state=self.instance.state_name)
@@ -53,7 +63,25 @@ class PendingChange:
         return task
 
 
-def signal(change: PendingChange, event: Signal, if_entered: int | None) -> None:
+def begin(
+    process: Process, instance_id: str, event: Event, now: datetime, actor: str | None
+) -> list[Decided]:
+    instance = folding.begin(process, instance_id, event, now)
+    change = PendingChange(process, instance, now, [Decided(event, instance, now, actor=actor)])
+    _conclude(change)
+    return change.entries
+
+
+def upgrade(
+    process: Process, instance: Instance, history: journal.History, now: datetime
+) -> Decided:
+    fact = upgrading.upgrade_of(process, instance, history, now)
+    return Decided(fact, folding.upgrade(instance, fact), now)
+
+
+def signal(
+    change: PendingChange, event: Signal, if_entered: int | None, actor: str | None = None
+) -> None:
     instance = change.instance
     if isinstance(instance.state, Unreadable):
         raise change.refuse("its stored data cannot be read")
@@ -65,7 +93,7 @@ def signal(change: PendingChange, event: Signal, if_entered: int | None) -> None
     elif if_entered not in (None, instance.entered):
         raise change.refuse("it has moved on meanwhile")
     else:
-        change.move(event)
+        change.move(event, actor)
 
 
 def record(change: PendingChange, seen: Task, note: Any) -> None:
@@ -85,12 +113,22 @@ def succeed(change: PendingChange, seen: Task, result: Any) -> None:
     if task and task.kind == "watch":
         change.add_fact(journal.StepFinished, task, result=None)
     elif task:
+        if task.kind == "alarm":  # first, so that the next run is timed from the new state
+            _stay_for_result(change, task, result)
         change.add_fact(journal.StepFinished, task, result=result, mark=mark)
         if task.is_work:
             _conclude(change)
         return
     if mark and result is not None and mark not in change.instance.kept:
-        change.add_fact(journal.LateResult, seen, result=result, mark=mark)
+        shown = to_json(result).decode()
+        change.add_fact(journal.LateResult, seen, result=result, mark=mark, shown=shown)
+
+
+def _stay_for_result(change: PendingChange, task: Task, result: Any) -> None:
+    timer = change.process.states[change.instance.state_name].timer_of(task.step)
+    if timer and timer.returns and isinstance(result, timer.returns):
+        with suppress(Refused):  # the guards say that it changes nothing
+            change.move(result)
 
 
 def _mark(process: Process, task: Task, result: Any) -> str | None:
@@ -98,7 +136,7 @@ def _mark(process: Process, task: Task, result: Any) -> str | None:
     if step is None or not step.lasting:
         return None
     identity = step.identity(result) if step.identity and result is not None else result
-    return folding.mark_of(task.step, task.entered, identity)
+    return folding.mark_of(task.name, identity)
 
 
 def fail(change: PendingChange, seen: Task, error: Exception) -> None:
@@ -143,7 +181,9 @@ def describe_error(error: Exception) -> str:
 def _fail_work(change: PendingChange, task: Task, event: Event) -> None:
     if not change.process.steps[task.step].can_fail:
         raise TypeError(f"{task.step} raised Failure, but is not declared with can_fail")
-    change.process.choose(change.instance.state, event)  # before anything is undone for it
+    # Raises if no move takes the event, before anything is undone for it.
+    instance = change.instance
+    change.process.choose(instance.state, event, has_late_result=instance.has_late_result)
     name, version = type(event).__name__, event.version
     change.add_fact(journal.StepFailed, task, event_name=name, event_version=version, event=event)
     _conclude(change)
@@ -172,40 +212,43 @@ def flag_unreadable(change: PendingChange) -> None:
         change.add_fact(journal.FoundUnreadable, task, error=instance.state.error)
 
 
-def retry(change: PendingChange) -> None:
+def retry(change: PendingChange, actor: str | None = None) -> None:
     stuck = [task for task in change.instance.stuck_tasks if task.kind != "review"]
     if not stuck:
         raise change.refuse("no step or notice is stuck")
     for task in stuck:
-        change.add_fact(journal.RetryRequested, task)
+        change.add_fact(journal.RetryRequested, task, actor)
 
 
 def resolve(
-    change: PendingChange, done: bool, reference: str | None, step: str | None = None
+    change: PendingChange,
+    done: bool,
+    reference: str | None,
+    step: str | None = None,
+    item: str | None = None,
+    actor: str | None = None,
 ) -> None:
     task = next(iter(change.instance.stuck_tasks), None)
     if task is None:
         raise change.refuse("there is no incident to resolve")
-    if step not in (None, task.step):
-        raise change.refuse(f"the incident is now that of {task.step}")
+    if step not in (None, task.step) or item not in (None, task.item):
+        raise change.refuse(f"the incident is now that of {task.slot}")
     if task.is_work or task.kind in ("timer", "reread"):
-        _resolve_work(change, task, Resolution(done, reference, change.now))
+        _resolve_work(change, task, Resolution(done, reference, change.now), actor)
         return
-    change.add_fact(journal.IncidentResolved, task, done=done, reference=reference)
+    change.add_fact(journal.IncidentResolved, task, actor, done=done, reference=reference)
     if task.name in change.instance.tasks:
         change.add_fact(journal.RetryRequested, task)
 
 
-def _resolve_work(change: PendingChange, task: Task, resolution: Resolution) -> None:
+def _resolve_work(change: PendingChange, task: Task, word: Resolution, actor: str | None) -> None:
     instance, step = change.instance, change.process.steps.get(task.step)
     if step is None or step.settle is None or isinstance(instance.state, Unreadable):
         raise change.refuse(f"{task.step} cannot be resolved, only retried")
     attempt = Attempt(instance.id, instance.state, instance.results, task)
-    change.add_fact(
-        journal.IncidentResolved, task, done=resolution.done, reference=resolution.reference
-    )
+    change.add_fact(journal.IncidentResolved, task, actor, done=word.done, reference=word.reference)
     try:
-        result = step.settle(attempt, resolution)
+        result = step.settle(attempt, word)
     except Failure as failure:
         _fail_work(change, task, failure.event)
     except Unavailable:

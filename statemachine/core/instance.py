@@ -23,10 +23,12 @@ class Instance:
     updated_at: datetime
     tasks: Mapping[str, Task] = field(default_factory=dict)
     kept: tuple[str, ...] = ()
-    """Digests of lasting steps' results, which tell a duplicate from a late result."""
+    """The marks of lasting steps' results, which tell a duplicate from a late result."""
     results: Mapping[str, Any] = field(default_factory=dict)
     failure: Event | None = None
     """The event that will end the state once its finished steps are undone."""
+    version: int = 1
+    """That of the process, as far as the instance has been brought up to it."""
 
     @property
     def state_name(self) -> str:
@@ -61,7 +63,7 @@ class Instance:
         work = [task for task in self.tasks.values() if task.is_work]
         # A notice of an earlier state can be an incident, but holds nothing up.
         present = (
-            t for t in self.tasks.values() if t.kind != "notice" or t.entered == self.entered
+            t for t in self.tasks.values() if t.kind != "notice" or t.entered >= self.entered
         )
         if any(task.error is not None for task in work or present):
             return "stuck"

@@ -2,18 +2,19 @@
 
 Invariants:
 - Entries are numbered from 1 without gaps, and never change.
-- An entry is either an event of the process, which is a move, or a fact about a task.
+- An entry is an event of the process, which is a move; a fact about a task; or an upgrade.
 - Folding the entries gives the snapshot and the task rows, with no clock and no step run.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field, SerializeAsAny
 
-from statemachine.declare.model import Event, Stored
+from statemachine.declare.model import Event, State, Stored
+from statemachine.declare.tasks import Task, TaskKind
 
 
 class TaskFact(Stored):
@@ -66,6 +67,8 @@ class IncidentResolved(TaskFact):
 class LateResult(_Result):
     doubt: str | None = None
     """Set in place of a result, if the late attempt could not tell what it had done."""
+    shown: str = Field("", exclude=True)
+    """The result as it is stored, for the incident's text: a later type must not change that."""
 
 
 class FoundUnreadable(TaskFact):
@@ -76,11 +79,54 @@ class AlertDropped(TaskFact):
     error: str
 
 
-FACTS: dict[str, type[TaskFact]] = {
+class OpenTask(Stored):
+    """A task without its note and its subject, which other entries have."""
+
+    name: str
+    kind: TaskKind
+    step: str
+    entered: int
+    revision: int
+    since: datetime
+    due_at: datetime | None
+    attempts: int
+    error: str | None
+    about: str | None
+
+    @classmethod
+    def of(cls, task: Task) -> Self:
+        return cls.model_validate(task, from_attributes=True)
+
+    def as_task(self, note: Any = None, subject: State | None = None) -> Task:
+        return Task(**dict(self), note=note, subject=subject)
+
+
+class InstanceUpgraded(Stored):
+    """Brings an instance up to a later version of its process.
+
+    The earlier declaration is gone, so the tasks that it opened cannot be worked out again.
+    They are `carried` here, with the marks that were `kept`, and replay starts from them.
+    """
+
+    from_version: int
+    to_version: int
+    carried: tuple[OpenTask, ...]
+    kept: tuple[str, ...]
+    opened: tuple[OpenTask, ...]
+    closed: tuple[str, ...]
+    state: SerializeAsAny[State] | None
+    """Set if the process's `upgrade` function changed it."""
+    state_version: int
+
+
+Fact = TaskFact | InstanceUpgraded
+FACTS: dict[str, type[Fact]] = {
     kind.__name__: kind
-    for kind in (*TaskFact.__subclasses__(), *_Result.__subclasses__())
-    if kind is not _Result
-}
+    for kind in (
+        StepNoted, StepFinished, StepFailed, RetryScheduled, IncidentRaised, RetryRequested,
+        IncidentResolved, LateResult, FoundUnreadable, AlertDropped, InstanceUpgraded,
+    )
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,3 +143,9 @@ class Entry:
     guards: dict[str, bool]
     versions: Mapping[str, int] = field(default_factory=dict)
     """Of the classes inside `data` that were past version 1."""
+    actor: str | None = None
+    """Who sent the signal or gave the word, if the caller said."""
+
+
+History = list[tuple[Entry, Event | Fact]]
+"""An instance's entries, each with its value as this release reads it."""

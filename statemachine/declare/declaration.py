@@ -1,26 +1,27 @@
 """The words in which a process is declared. A guard or step of another state is a type error."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
+from statemachine.declare.context import Work
 from statemachine.declare.description import (
     MoveDescription,
     StartDescription,
     StateDescription,
     StateKind,
+    TimerDescription,
     Trigger,
 )
 from statemachine.declare.model import DeadlinePassed, Event, Signal, State
-from statemachine.declare.steps import Step, Work
+from statemachine.declare.steps import AnyStep, Step
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T", bound=State)
 E = TypeVar("E", bound=Event)
 G = TypeVar("G", bound=Signal)
-AnyStep = Step[Any, Any, Any]
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,20 @@ class Move:
     target: type[State]
     build: Callable[[Any, Any], State]
     guards: tuple[Callable[[Any, Any], bool], ...]
+    notices: tuple[AnyStep, ...] = ()
+    stays: bool = False
+
+
+@dataclass(frozen=True)
+class Timer:
+    step: AnyStep
+    when: Callable[[Any, datetime], datetime | None]
+    repeats: bool
+    returns: type[Event] | None
+
+    def describe(self) -> TimerDescription:
+        event = self.returns.__name__ if self.returns else None
+        return TimerDescription(self.step.describe(), self.when.__name__, self.repeats, event)
 
 
 @dataclass(frozen=True)
@@ -45,25 +60,12 @@ class Start:
 
 
 @dataclass(frozen=True)
-class Declared(Generic[S]):
-    """One state's work and moves. Each method returns a new declaration."""
+class Exits(Generic[S]):
+    """The ways out of a state, or of every state in a phase. Each method returns a new one."""
 
     shape: type[S]
-    is_final: bool = False
-    stages: tuple[tuple[AnyStep, ...], ...] = ()
-    done: type[Event] | None = None
-    conclude: Callable[[Work[S]], Event] | None = None
     moves: tuple[Move, ...] = ()
-    notices: tuple[AnyStep, ...] = ()
     deadline: Callable[[S, datetime], datetime] | None = None
-
-    def runs(self, *stages: Step[S, Any, Any] | tuple[Step[S, Any, Any], ...]) -> Self:
-        """Steps in sequence; those joined by `parallel` run at once."""
-        return replace(self, stages=tuple(s if isinstance(s, tuple) else (s,) for s in stages))
-
-    def then(self, event: type[E], conclude: Callable[[Work[S]], E]) -> Self:
-        """The event that ends the work, and the pure function that makes it from the results."""
-        return replace(self, done=event, conclude=conclude)
 
     def on(
         self,
@@ -71,22 +73,93 @@ class Declared(Generic[S]):
         target: type[T],
         build: Callable[[S, E], T],
         *guards: Callable[[S, E], bool],
+        notifies: Sequence[Step[T, Any, Any]] = (),
     ) -> Self:
-        """A move. Of those for one event, the first whose guards all hold is taken."""
-        return replace(self, moves=(*self.moves, Move(event, target, build, guards)))
+        """A move. Of those for one event, the first whose guards all hold is taken.
+
+        `notifies` are notices of this move alone, and get the state that it leads to.
+        """
+        return self._with(Move(event, target, build, guards, tuple(notifies)))
 
     def expires(
         self,
         deadline: Callable[[S, datetime], datetime],
         target: type[T],
         build: Callable[[S, DeadlinePassed], T],
+        *,
+        notifies: Sequence[Step[T, Any, Any]] = (),
     ) -> Self:
         """Leave at the time that `deadline` makes of the state and the time of entering it."""
-        return replace(self, deadline=deadline).on(DeadlinePassed, target, build)
+        return replace(self, deadline=deadline).on(DeadlinePassed, target, build, notifies=notifies)
+
+    def _with(self, move: Move) -> Self:
+        return replace(self, moves=(*self.moves, move))
+
+    def trigger(self, move: Move) -> Trigger:
+        if issubclass(move.event, Signal):
+            return "signal"
+        return "deadline" if move.event is DeadlinePassed else "failure"
+
+    def describe_move(self, move: Move) -> MoveDescription:
+        return MoveDescription(
+            event=move.event.__name__,
+            trigger=self.trigger(move),
+            target=move.target.__name__,
+            guards=tuple(guard.__name__ for guard in move.guards),
+            stays=move.stays,
+            notices=tuple(notice.name for notice in move.notices),
+        )
+
+
+@dataclass(frozen=True)
+class Declared(Exits[S]):
+    """One state's work, timers and moves."""
+
+    is_final: bool = False
+    is_settled: bool = False
+    stages: tuple[tuple[AnyStep, ...], ...] = ()
+    done: type[Event] | None = None
+    conclude: Callable[[Work[S]], Event] | None = None
+    notices: tuple[AnyStep, ...] = ()
+    timers: tuple[Timer, ...] = ()
+
+    def runs(self, *stages: Step[S, Any, Any] | tuple[Step[S, Any, Any], ...]) -> Self:
+        """Steps in sequence; those joined by `parallel` run at once."""
+        added = (stage if isinstance(stage, tuple) else (stage,) for stage in stages)
+        return replace(self, stages=(*self.stages, *added))
+
+    def then(self, event: type[E], conclude: Callable[[Work[S]], E]) -> Self:
+        """The event that ends the work, and the pure function that makes it from the results."""
+        return replace(self, done=event, conclude=conclude)
+
+    def stays(
+        self,
+        event: type[E],
+        build: Callable[[S, E], S],
+        *guards: Callable[[S, E], bool],
+        notifies: Sequence[Step[S, Any, Any]] = (),
+    ) -> Self:
+        """A move that only changes the state's data: no step, timer or notice starts again."""
+        return self._with(Move(event, self.shape, build, guards, tuple(notifies), stays=True))
 
     def notifies(self, *notices: Step[S, Any, Any]) -> Self:
         """Steps that start on entry, are retried like any other, and hold no move up."""
-        return replace(self, notices=notices)
+        return replace(self, notices=(*self.notices, *notices))
+
+    def timer(
+        self,
+        step: Step[S, Any, Any],
+        when: Callable[[S, datetime], datetime | None],
+        *,
+        repeats: bool = False,
+        returns: type[Event] | None = None,
+    ) -> Self:
+        """Run `step` without leaving the state, at a time that `when` gives; None means never.
+
+        `when` gets the time of entering the state and, if it `repeats`, that of each run's end.
+        If the step returns the event `returns`, a move that stays takes it.
+        """
+        return replace(self, timers=(*self.timers, Timer(step, when, repeats, returns)))
 
     @property
     def name(self) -> str:
@@ -108,12 +181,22 @@ class Declared(Generic[S]):
                 if step.undo:
                     yield step.undo
 
+    def own_steps(self) -> list[AnyStep]:
+        """All that entering the state may start."""
+        return [*self.work_steps(), *self.notices, *(timer.step for timer in self.timers)]
+
+    def all_steps(self) -> list[AnyStep]:
+        return [*self.own_steps(), *(notice for move in self.moves for notice in move.notices)]
+
+    def timer_of(self, step: str) -> Timer | None:
+        return next((timer for timer in self.timers if timer.step.name == step), None)
+
     def trigger(self, move: Move) -> Trigger:
-        if issubclass(move.event, Signal):
-            return "signal"
-        if move.event is DeadlinePassed:
-            return "deadline"
-        return "done" if move.event is self.done else "failure"
+        if (trigger := super().trigger(move)) != "failure":
+            return trigger
+        if move.event is self.done:
+            return "done"
+        return "timer" if any(move.event is timer.returns for timer in self.timers) else "failure"
 
     def describe(self) -> StateDescription:
         return StateDescription(
@@ -123,12 +206,9 @@ class Declared(Generic[S]):
             moves=tuple(map(self.describe_move, self.moves)),
             notices=tuple(notice.name for notice in self.notices),
             deadline=self.deadline.__name__ if self.deadline else None,
+            timers=tuple(timer.describe() for timer in self.timers),
+            settled=self.is_settled,
         )
-
-    def describe_move(self, move: Move) -> MoveDescription:
-        guards = tuple(guard.__name__ for guard in move.guards)
-        event, target = move.event.__name__, move.target.__name__
-        return MoveDescription(event, self.trigger(move), target, guards)
 
 
 def start(
@@ -148,6 +228,11 @@ def state(shape: type[S]) -> Declared[S]:
 
 def final(shape: type[S]) -> Declared[S]:
     return Declared(shape, is_final=True)
+
+
+def settled(shape: type[S]) -> Declared[S]:
+    """A final state that still takes signals, and may have timers. It can be erased."""
+    return Declared(shape, is_final=True, is_settled=True)
 
 
 def parallel(*steps: Step[S, Any, Any]) -> tuple[Step[S, Any, Any], ...]:

@@ -1,105 +1,94 @@
-"""A checked declaration, and the pure core: a state and an event give the next state."""
+"""A checked declaration: a state and an event give the next state."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from transitions import Machine
-
-from statemachine.declare.checks import faults
-from statemachine.declare.declaration import AnyStep, Declared, Move, Start
-from statemachine.declare.description import ProcessDescription
-from statemachine.declare.errors import InvalidProcess, Refused
+from statemachine.declare import checks
+from statemachine.declare.declaration import Declared, Move, Start
+from statemachine.declare.description import LaneDescription, ProcessDescription
+from statemachine.declare.errors import InvalidProcess
+from statemachine.declare.guards import StateGuard
+from statemachine.declare.machine import Verdicts, build_machine, dispatch
 from statemachine.declare.model import Event, Signal, State
-from statemachine.declare.steps import Step
-
-Verdicts = tuple[tuple[str, bool], ...]
-"""Each guard that was tried, with its answer."""
-
-
-@dataclass(slots=True)
-class _Cursor:
-    """The model of one dispatch. The shared machine keeps nothing about any instance."""
-
-    state: str
-    data: State
-    event: Event
-    verdicts: dict[str, bool] = field(default_factory=dict)
-    taken: Move | None = None
+from statemachine.declare.past import Upgrade
+from statemachine.declare.phases import Phase
+from statemachine.declare.projections import Projection
+from statemachine.declare.steps import AnyStep, Lane, Step
 
 
 class Process:
-    """Raises `InvalidProcess` if the declaration is faulty. `alerts` run for each new incident."""
+    """Raises `InvalidProcess` if the declaration is faulty.
+
+    `alerts` run for each new incident. Raise `version` when the declaration changes; `upgrade`
+    may then fill in the state of each older instance from its past.
+    """
 
     def __init__(
         self,
         name: str,
         start: Start,
-        *states: Declared[Any],
+        *states: Declared[Any] | Phase[Any],
         alerts: Sequence[Step[State, Any, Any]] = (),
+        projections: Sequence[Projection] = (),
+        version: int = 1,
+        upgrade: Upgrade | None = None,
     ) -> None:
-        if found := faults(start, states, alerts):
+        phases = [part for part in states if isinstance(part, Phase)]
+        flat = [
+            s for part in states for s in (part.states() if isinstance(part, Phase) else [part])
+        ]
+        if found := checks.faults(start, flat, phases, alerts, projections):
             raise InvalidProcess(f"{name}: {'; '.join(found)}")
-        self.name = name
+        self.name, self.version, self.upgrade = name, version, upgrade
         self.start = start
-        self.alerts = tuple(alerts)
-        self.states = {state.name: state for state in states}
-        self.events = {move.event.__name__: move.event for s in states for move in s.moves}
+        self.alerts, self.projections = tuple(alerts), tuple(projections)
+        self.states = {state.name: state for state in flat}
+        self.events = {move.event.__name__: move.event for s in flat for move in s.moves}
         self.events[start.event.__name__] = start.event
         self.steps: dict[str, AnyStep] = {
-            step.name: step for s in states for step in (*s.work_steps(), *s.notices, *alerts)
+            step.name: step for state in flat for step in (*state.all_steps(), *alerts)
         }
-        self._machine = _machine(states)
+        self.lanes = {step.lane.name: step.lane for step in self.steps.values() if step.lane}
+        self.machine = build_machine(flat)
+        """The `transitions.Machine` that picks every move. Read it; do not change it."""
         self._description = ProcessDescription(
-            name, start.describe(), tuple(state.describe() for state in states)
+            name=name,
+            start=start.describe(),
+            states=tuple(state.describe() for state in flat),
+            phases=tuple(phase.describe() for phase in phases),
+            lanes=tuple(map(self._describe_lane, self.lanes.values())),
+            projections=tuple(projection.name for projection in projections),
         )
 
     def describe(self) -> ProcessDescription:
         return self._description
 
+    def _describe_lane(self, lane: Lane) -> LaneDescription:
+        steps = tuple(name for name, step in self.steps.items() if step.lane == lane)
+        return LaneDescription(lane.name, lane.workers, steps)
+
+    def lane_of(self, step: str) -> Lane | None:
+        return self.steps[step].lane if step in self.steps else None
+
     def signals(self, state: str) -> list[type[Signal]]:
         """The signals for which the state has a move."""
-        moves = self.states[state].moves if state in self.states else ()
-        return list({move.event: None for move in moves if issubclass(move.event, Signal)})
+        return _signals(self.states[state].moves if state in self.states else ())
 
-    def choose(self, state: State, event: Event) -> tuple[Move, Verdicts]:
+    def signals_for(self, state: State) -> list[type[Signal]]:
+        """As `signals`, without those that a `state_guard` would refuse whatever they held."""
+        declared = self.states.get(type(state).__name__)
+        return _signals(
+            move
+            for move in (declared.moves if declared else ())
+            if all(guard.holds(state) for guard in move.guards if isinstance(guard, StateGuard))
+        )
+
+    def choose(
+        self, state: State, event: Event, *, has_late_result: bool = False
+    ) -> tuple[Move, Verdicts]:
         """The move that `event` takes from `state`. Raises `Refused` if there is none."""
-        state_name, event_name = type(state).__name__, type(event).__name__
-        trigger = self._machine.events.get(event_name)
-        if trigger is None or state_name not in trigger.transitions:
-            raise Refused(f"{state_name} does not take {event_name}", state=state_name)
-        cursor = _Cursor(state_name, state, event)
-        trigger.trigger(cursor, cursor)
-        if cursor.taken is None:
-            failed = tuple(name for name, holds in cursor.verdicts.items() if not holds)
-            reason = f"{state_name} refuses {event_name}: {', '.join(failed)} does not hold"
-            raise Refused(reason, state=state_name, guards=failed)
-        return cursor.taken, tuple(cursor.verdicts.items())
+        return dispatch(self.machine, state, event, has_late_result)
 
 
-def _machine(states: Sequence[Declared[Any]]) -> Machine:
-    names = [state.name for state in states]
-    machine = Machine(model=None, states=names, initial=None, auto_transitions=False)
-    for state in states:
-        for move in state.moves:
-            machine.add_transition(
-                move.event.__name__,
-                state.name,
-                move.target.__name__,
-                conditions=[partial(_ask, guard) for guard in move.guards],
-                after=partial(_take, move),
-            )
-    return machine
-
-
-def _ask(guard: Callable[[State, Event], bool], cursor: _Cursor) -> bool:
-    verdict = guard(cursor.data, cursor.event)
-    if not isinstance(verdict, bool):  # `transitions` would read a non-empty tuple as a no
-        raise TypeError(f"the guard {guard.__name__} returned a {type(verdict).__name__}")
-    cursor.verdicts[guard.__name__] = verdict
-    return verdict
-
-
-def _take(move: Move, cursor: _Cursor) -> None:
-    cursor.taken = move
+def _signals(moves: Iterable[Move]) -> list[type[Signal]]:
+    return list({move.event: None for move in moves if issubclass(move.event, Signal)})

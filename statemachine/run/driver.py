@@ -22,6 +22,7 @@ from sqlalchemy import Connection
 from statemachine.core import decisions
 from statemachine.core.instance import Instance
 from statemachine.declare.clock import Clock
+from statemachine.declare.context import Context
 from statemachine.declare.errors import (
     Failure,
     NeedsOperator,
@@ -31,12 +32,13 @@ from statemachine.declare.errors import (
     Unsettled,
 )
 from statemachine.declare.model import Unreadable
+from statemachine.declare.notes import write_note
 from statemachine.declare.process import Process
-from statemachine.declare.steps import Context, write_note
 from statemachine.declare.tasks import Task
-from statemachine.store import queries
+from statemachine.run.lanes import Lanes
+from statemachine.store import claims, queries
 from statemachine.store.batch import Change, Commit, Job
-from statemachine.store.database import Database
+from statemachine.store.database import Database, glance_at
 from statemachine.store.writer import Writer
 
 log = logging.getLogger("statemachine")
@@ -62,6 +64,7 @@ class Driver:
     agents: Any
     clock: Clock
     observers: Sequence[Callable[[AttemptReport], None]]
+    lanes: Lanes
 
     async def drive(self, job: Job) -> None:
         await _Drive(self, job).run()
@@ -78,28 +81,55 @@ class _Drive:
         self._look_again = job.instance is None
 
     async def run(self) -> None:
-        database = self._driver.database
         await self._run_all(self._job.ready)
         while self._look_again:
             self._look_again = False
-            await self._run_all(await self._insist(lambda: database.read(self._claimed)))
+            await self._run_all(await self._claimed(), from_the_tables=True)
 
-    def _claimed(self, connection: Connection) -> list[Task]:
-        instance_id = self._job.instance_id
-        names = queries.claimed_by(connection, instance_id, self._job.id)
-        if not names:
+    async def _claimed(self) -> list[Task]:
+        """The tasks that the tables say are this job's."""
+        instance_id, process = self._job.instance_id, self._driver.process
+
+        def look(connection: Connection) -> tuple[list[str], Instance | None]:
+            if not (names := queries.claimed_by(connection, instance_id, self._job.id)):
+                return [], None
+            return names, queries.load(connection, process, [instance_id])[instance_id]
+
+        names, instance = await self._insist(lambda: glance_at(self._driver.database)(look))
+        if instance is None:
             return []
-        self._latest = queries.load(connection, self._driver.process, [instance_id])[instance_id]
-        return [self._latest.tasks[name] for name in names]
+        self._learn(instance)
+        return [instance.tasks[name] for name in names]
 
-    async def _run_all(self, tasks: Iterable[Task]) -> None:
+    def _learn(self, instance: Instance) -> None:
+        if self._latest is None or instance.seq >= self._latest.seq:
+            self._latest = instance
+
+    async def _run_all(self, tasks: Iterable[Task], from_the_tables: bool = False) -> None:
         ready = list(tasks)
         while len(ready) == 1:
-            ready = list(await self._attempt(ready[0]))
+            ready, from_the_tables = list(await self._in_lane(ready[0], from_the_tables)), False
         if ready:
             async with asyncio.TaskGroup() as branches:
                 for task in ready:
-                    branches.create_task(self._run_all([task]))
+                    branches.create_task(self._run_all([task], from_the_tables))
+
+    async def _in_lane(self, task: Task, from_the_tables: bool) -> Sequence[Task]:
+        lane = self._driver.process.lane_of(task.step)
+        if lane is None:
+            return await self._attempt(task)
+        share = self._driver.lanes.shares[lane.name]
+        if not share.admits(from_the_tables):
+            give_back = partial(claims.give_back, job=self._job, task=task.name, lane=lane.name)
+            await self._insist(lambda: self._driver.database.write(give_back))
+            share.turned_away()
+            return ()
+        async with share.turn() as has_waited:
+            # While it stood in line its state may have been left, and then it must not run.
+            if has_waited and not any(_is_same(task, each) for each in await self._claimed()):
+                self._look_again = True
+                return ()
+            return await self._attempt(task)
 
     async def _attempt(self, task: Task) -> Sequence[Task]:
         """Run the task once, store how that went, and return the tasks that follow."""
@@ -170,8 +200,7 @@ class _Drive:
         commit = await self._insist(
             lambda: writer.submit(Change(job.instance_id, decide, self._latest, job.id))
         )
-        if self._latest is None or commit.instance.seq >= self._latest.seq:
-            self._latest = commit.instance
+        self._learn(commit.instance)
         self._look_again |= commit.outdated
         return commit
 
@@ -205,6 +234,10 @@ class _Drive:
         report = AttemptReport(commit.instance.id, task.step, task.attempts + 1, outcome, seconds)
         for observe in self._driver.observers:
             observe(report)
+
+
+def _is_same(one: Task, other: Task) -> bool:
+    return (one.name, one.revision) == (other.name, other.revision)
 
 
 def _outcome(task: Task, commit: Commit, error: Exception | None) -> Outcome:

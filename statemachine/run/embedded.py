@@ -2,27 +2,27 @@
 
 Invariants:
 - A job starts only after the transaction that made it is on disk.
-- No other process runs jobs, so at start every claim in the tables is a dead one.
+- No other runner has this process's jobs, so at start each of its claims is a dead one.
 - A waiting instance takes no memory.
 """
 
 import asyncio
 import logging
 from collections.abc import Iterable
+from functools import partial
 from typing import Self
 
-from sqlalchemy import Connection, update
+from sqlalchemy import Connection
 
 from statemachine.run.engine import Engine
-from statemachine.run.scheduler import Scheduler, claim_due
+from statemachine.run.scheduler import Scheduler
+from statemachine.store import claims
 from statemachine.store.batch import Batch, Job
-from statemachine.store.tables import tasks
 
 log = logging.getLogger("statemachine")
 
 BUSY_AT = 1000
 """With so many jobs running, deadlines and notices wait in the tables. Steps never do."""
-_FORGET_CLAIMS = update(tasks).where(tasks.c.job.is_not(None)).values(job=None)
 
 
 class EmbeddedRunner:
@@ -33,13 +33,14 @@ class EmbeddedRunner:
 
     def __init__(self, engine: Engine, *, grace: float = 10, busy_at: int = BUSY_AT) -> None:
         self._engine, self._grace, self._busy_at = engine, grace, busy_at
-        self._scheduler = Scheduler(engine.database, engine.clock, self._claim)
+        self._scheduler = Scheduler(engine, self._claim)
         self._scheduling: asyncio.Task[None] | None = None
         self._running: set[asyncio.Task[None]] = set()
         self._lost_a_job = False
 
     async def __aenter__(self) -> Self:
-        await self._engine.database.write(lambda connection: connection.execute(_FORGET_CLAIMS))
+        await self._engine.upgrade()
+        await self._engine.database.write(partial(claims.forget_all, process=self._engine.process))
         self._engine.writer.listeners.append(self)
         self._scheduling = asyncio.create_task(self._scheduler.run())
         return self
@@ -79,8 +80,8 @@ class EmbeddedRunner:
     async def _claim(self) -> bool:
         if len(self._running) >= self._busy_at:
             await asyncio.wait(self._running, timeout=0.5, return_when=asyncio.FIRST_COMPLETED)
-        now, busy = self._engine.clock.now(), len(self._running) >= self._busy_at
-        jobs = await self._engine.database.write(lambda c: claim_due(c, now, only_work=busy))
+        due_jobs = partial(self._scheduler.due_jobs, only_work=len(self._running) >= self._busy_at)
+        jobs = await self._engine.database.write(due_jobs)
         self._launch(jobs)
         return bool(jobs)
 

@@ -6,31 +6,28 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
-from statemachine.core import decisions, folding
+from statemachine.core import decisions
 from statemachine.core.instance import Instance, Status
-from statemachine.core.journal import Entry
+from statemachine.core.journal import FACTS, Entry
 from statemachine.declare.clock import Clock
 from statemachine.declare.description import Progress
-from statemachine.declare.errors import (
-    Erased,
-    KeyReused,
-    Refused,
-    StorageUnavailable,
-    UnknownInstance,
-)
-from statemachine.declare.model import Signal, Unreadable
+from statemachine.declare.errors import Erased, KeyReused, StorageUnavailable, UnknownInstance
+from statemachine.declare.model import Event, Signal, Unreadable
 from statemachine.declare.process import Process
-from statemachine.run import replay
+from statemachine.run import upgrading
 from statemachine.run.clocks import SystemClock
 from statemachine.run.driver import AttemptReport, Driver
+from statemachine.run.lanes import Lanes
+from statemachine.run.progress import progress
 from statemachine.run.waiting import Waiters
-from statemachine.store import queries, tables
+from statemachine.store import codec, queries, upkeep
 from statemachine.store.batch import Change, Creation, StartKey
-from statemachine.store.database import Database, SharedDatabase
+from statemachine.store.database import Database, SharedDatabase, glance_at
 from statemachine.store.loader import Loader
+from statemachine.store.ownership import NO_LANE
 from statemachine.store.queries import Census
 from statemachine.store.writer import Writer
 
@@ -38,7 +35,10 @@ _SAMPLE = 10
 
 
 class Engine:
-    """Every change is on disk when its method returns. Steps run only while a runner does."""
+    """Every change is on disk when its method returns. Steps run only while a runner does.
+
+    `actor`, where a method takes one, is journalled as who did it.
+    """
 
     def __init__(
         self,
@@ -53,14 +53,17 @@ class Engine:
         self.process, self.database, self.clock = process, database, clock or SystemClock()
         self.observers: list[Callable[[AttemptReport], None]] = []
         self.writer = Writer(process, database, self.clock, max_working)
-        self.driver = Driver(process, database, self.writer, agents, self.clock, self.observers)
+        lanes = Lanes(process.lanes.values())
+        self.driver = Driver(
+            process, database, self.writer, agents, self.clock, self.observers, lanes
+        )
         self.waiters = Waiters()
         self.writer.listeners.append(self.waiters)
         if isinstance(database, SharedDatabase):
             from statemachine.run.postgres.relay import Relay
 
-            self.writer.listeners.append(Relay(database, self.waiters))
-        self._loader = Loader(process, database)
+            self.writer.listeners.append(Relay(process, database, self.waiters))
+        self._loader, self._glance = Loader(process, database), glance_at(database)
         self._agents = agents
         self._new_id = new_id or self._time_ordered_id
         self._last_stamp = 0
@@ -70,24 +73,26 @@ class Engine:
         self._last_stamp = max(self._last_stamp + 1, int(self.clock.now().timestamp() * 1e6))
         return f"{self._last_stamp:014x}{secrets.token_hex(5)}"
 
-    async def start(self, signal: Signal, *, key: StartKey | None = None) -> Instance:
+    async def start(
+        self, signal: Signal, *, key: StartKey | None = None, actor: str | None = None
+    ) -> Instance:
         """Start an instance, or return the one that `key` has already started."""
         if not isinstance(signal, self.process.start.signal):
             raise TypeError(f"{self.process.name} starts on {self.process.start.signal.__name__}")
         if key and (earlier := await self._started_by(key)):
             return earlier
         event = await self.process.start.step(signal, self._agents)
-        instance = folding.begin(self.process, self._new_id(), event, self.clock.now())
+        entries = decisions.begin(self.process, self._new_id(), event, self.clock.now(), actor)
         try:
-            await self.writer.submit(Creation(decisions.Decided(event, instance), key))
+            await self.writer.submit(Creation(entries, key))
         except IntegrityError:
             if key and (winner := await self._started_by(key)):
                 return winner
             raise
-        return instance
+        return entries[-1].after
 
     async def _started_by(self, key: StartKey) -> Instance | None:
-        row = await self.database.read(partial(queries.start_key, key=key.key))
+        row = await self._glance(partial(queries.start_key, process=self.process, key=key.key))
         if row is None:
             return None
         try:
@@ -99,21 +104,35 @@ class Engine:
         return instance
 
     async def signal(
-        self, instance_id: str, signal: Signal, *, if_entered: int | None = None
+        self,
+        instance_id: str,
+        signal: Signal,
+        *,
+        if_entered: int | None = None,
+        actor: str | None = None,
     ) -> Instance:
         """Raises `Refused`. Pass `instance.entered` if the signal was made from that state."""
-        decide = partial(decisions.signal, event=signal, if_entered=if_entered)
+        decide = partial(decisions.signal, event=signal, if_entered=if_entered, actor=actor)
         return await self._change(instance_id, decide)
 
-    async def retry(self, instance_id: str) -> Instance:
+    async def retry(self, instance_id: str, *, actor: str | None = None) -> Instance:
         """Try every stuck step and notice again."""
-        return await self._change(instance_id, decisions.retry)
+        return await self._change(instance_id, partial(decisions.retry, actor=actor))
 
     async def resolve(
-        self, instance_id: str, *, done: bool, reference: str | None = None, step: str | None = None
+        self,
+        instance_id: str,
+        *,
+        done: bool,
+        reference: str | None = None,
+        step: str | None = None,
+        item: str | None = None,
+        actor: str | None = None,
     ) -> Instance:
-        """Settle the instance's incident on the operator's word; with `step`, only that one's."""
-        decide = partial(decisions.resolve, done=done, reference=reference, step=step)
+        """Settle the incident on the operator's word; with `step` or `item`, only that one."""
+        decide = partial(
+            decisions.resolve, done=done, reference=reference, step=step, item=item, actor=actor
+        )
         return await self._change(instance_id, decide)
 
     async def _change(
@@ -125,25 +144,18 @@ class Engine:
         return commit.instance
 
     async def erase(self, instance_id: str) -> None:
-        """Delete a finished instance that has nothing open. Its idempotency key stays taken."""
-        await self.database.write(partial(self._erase, instance_id))
+        """Delete a finished instance with nothing open but timers. Its start key stays taken."""
+        erase = partial(upkeep.erase, process=self.process, instance_id=instance_id)
+        await self.database.write(erase)
         await self.database.scrub()
 
-    def _erase(self, instance_id: str, connection: Connection) -> None:
-        this_one = tables.instances.c.id == instance_id
-        connection.execute(select(tables.instances.c.id).where(this_one).with_for_update())
-        instance = self._get(instance_id, connection)
-        if not instance.is_final:
-            raise Refused("it has not finished", state=instance.state_name)
-        if instance.tasks:
-            still_open = ", ".join(f"{t.kind} {t.step}" for t in instance.tasks.values())
-            raise Refused(f"still open: {still_open}", state=instance.state_name)
-        connection.execute(
-            delete(tables.journal).where(tables.journal.c.instance_id == instance_id)
-        )
-        connection.execute(delete(tables.instances).where(this_one))
-        its_key = tables.start_keys.c.instance_id == instance_id
-        connection.execute(update(tables.start_keys).where(its_key).values(fingerprint=""))
+    async def upgrade(self) -> None:
+        """Bring every instance up to the process's version. A runner does this as it starts."""
+        await upgrading.upgrade_all(self.process, self.database, self.writer)
+
+    async def rebuild(self) -> tuple[int, dict[str, str]]:
+        """Write all projections afresh: for how many instances, and why it failed for some."""
+        return await upgrading.rebuild_all(self.process, self.database)
 
     async def get(self, instance_id: str) -> Instance:
         """The snapshot, without the results of the present state's steps."""
@@ -162,11 +174,6 @@ class Engine:
             page = await self.newest(state=state, limit=_SAMPLE)
             while any(isinstance(each.state, Unreadable) and not each.is_final for each in page):
                 page = await self.newest(state=state, after=page[-1].id)
-
-    def _get(self, instance_id: str, connection: Connection) -> Instance:
-        for instance in queries.snapshots(connection, self.process, [instance_id]):
-            return instance
-        raise UnknownInstance(instance_id)
 
     async def wait(self, instance_id: str, timeout: float, *, after: int | None = None) -> Instance:
         """The instance once it is not working, or once it has an entry later than `after`.
@@ -211,23 +218,31 @@ class Engine:
         return [await self._flagged(instance) for instance in found]
 
     async def history(self, instance_id: str) -> list[Entry]:
-        entries = await self.database.read(partial(queries.entries, instance_id=instance_id))
-        if not entries:
-            raise UnknownInstance(instance_id)
-        return entries
+        def read(connection: Connection) -> list[Entry]:
+            if not queries.owns(connection, self.process, instance_id):
+                raise UnknownInstance(instance_id)
+            return queries.entries(connection, instance_id)
+
+        return await self._glance(read)
+
+    def event_of(self, entry: Entry) -> Event | None:
+        """The entry's event in today's form, or None if it is one of the engine's own."""
+        fact = None if entry.name in FACTS else codec.read_fact(self.process, entry)
+        return fact if isinstance(fact, Event) else None
 
     async def progress(self, instance_id: str) -> Progress:
         def read(connection: Connection) -> Progress:
-            instance = self._get(instance_id, connection)
-            return replay.progress(self.process, instance, queries.entries(connection, instance_id))
+            instance = queries.snapshot(connection, self.process, instance_id)
+            return progress(self.process, instance, queries.entries(connection, instance_id))
 
-        return await self.database.read(read)
+        return await self._glance(read)
 
     async def census(self) -> Census:
-        return await self.database.read(partial(queries.census, now=self.clock.now()))
+        census = partial(queries.census, process=self.process, now=self.clock.now())
+        return await self.database.read(census)
 
     async def ping(self) -> None:
         """Raises `StorageUnavailable` if the tables cannot be read, or the last write failed."""
-        await self.database.read(queries.next_due)
+        await self._glance(partial(queries.next_due, process=self.process, lanes=[NO_LANE]))
         if self.writer.is_failing:
             raise StorageUnavailable("the last write failed")

@@ -5,52 +5,31 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection
 
-from statemachine.declare.clock import Clock
 from statemachine.declare.errors import StorageUnavailable
-from statemachine.store import queries
-from statemachine.store.batch import Job, new_job_id
-from statemachine.store.database import Database
-from statemachine.store.tables import tasks
+from statemachine.run.engine import Engine
+from statemachine.store import claims, queries
+from statemachine.store.batch import Job
+from statemachine.store.database import glance_at
+from statemachine.store.ownership import NO_LANE
 
 log = logging.getLogger("statemachine")
 
 LONGEST_NAP = 1.0
 """Seconds. Bounds the delay when the clock jumps, or another process adds a task."""
 _SHORTEST_NAP = 0.05  # a task may be due, and yet not to be had
-
-_DUE = (
-    select(tasks.c.instance_id, tasks.c.name)
-    .where(tasks.c.job.is_(None), tasks.c.due_at <= bindparam("now"))
-    .order_by(tasks.c.due_at)
-    .limit(200)
-    .with_for_update(skip_locked=True)
-)
-_DUE_WORK = _DUE.where(tasks.c.kind.in_(["step", "undo", "watch"]))
-_CLAIM = update(tasks).where(
-    tasks.c.instance_id == bindparam("of"), tasks.c.name == bindparam("named")
-)
-
-
-def claim_due(connection: Connection, now: datetime, *, only_work: bool = False) -> list[Job]:
-    """Some of the tasks that are due, as one job for each instance."""
-    due = connection.execute(_DUE_WORK if only_work else _DUE, {"now": now}).all()
-    jobs = {row.instance_id: Job(row.instance_id, new_job_id()) for row in due}
-    if due:
-        rows = [{"of": of, "named": named, "job": jobs[of].id} for of, named in due]
-        connection.execute(_CLAIM, rows)
-    return list(jobs.values())
+_LARGEST_CLAIM = 200
 
 
 class Scheduler:
     """Calls `claim` whenever an unclaimed task is due. That says whether it got any."""
 
-    def __init__(
-        self, database: Database, clock: Clock, claim: Callable[[], Awaitable[bool]]
-    ) -> None:
-        self._database, self._clock, self._claim = database, clock, claim
+    def __init__(self, engine: Engine, claim: Callable[[], Awaitable[bool]]) -> None:
+        self._process, self._clock, self._claim = engine.process, engine.clock, claim
+        self._glance, self._lanes = glance_at(engine.database), engine.driver.lanes
         self._next_due: datetime | None = None
         self._woken = asyncio.Event()
 
@@ -59,18 +38,36 @@ class Scheduler:
         if due_at and (due_at - self._clock.now()).total_seconds() < LONGEST_NAP:
             self._woken.set()
 
+    def due_jobs(self, connection: Connection, *, only_work: bool = False) -> list[Job]:
+        """Claim as many due tasks as there is room for."""
+        now, due = self._clock.now(), []
+        for lane, room in self._room().items():
+            found = claims.due(connection, self._process, lane, now, room, only_work=only_work)
+            if lane != NO_LANE:
+                self._lanes.shares[lane].has_backlog = len(found) == room
+            due += found
+        return claims.take(connection, due)
+
+    def _room(self) -> dict[str, int]:
+        shares = self._lanes.shares.items()
+        room = {lane: min(share.room, _LARGEST_CLAIM) for lane, share in shares if share.room}
+        return {NO_LANE: _LARGEST_CLAIM, **room}
+
     async def claim_if_due(self) -> bool:
-        self._next_due = await self._database.read(queries.next_due)
+        next_due = partial(queries.next_due, process=self._process, lanes=self._room())
+        self._next_due = await self._glance(next_due)
         if self._next_due is None or self._next_due > self._clock.now():
             return False
         return await self._claim()
 
     async def run(self) -> None:
+        self._lanes.on_room = self._woken.set
         while True:
             self._woken.clear()
             nap = LONGEST_NAP
             try:
                 if await self.claim_if_due():
+                    await asyncio.sleep(0)  # lets the new jobs take their places in the lanes
                     continue
                 if self._next_due:
                     left = (self._next_due - self._clock.now()).total_seconds()

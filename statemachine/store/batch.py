@@ -1,18 +1,20 @@
 """Many changes, decided one by one and written together."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
 
+from statemachine.core import decisions
 from statemachine.core.decisions import Decided, PendingChange
 from statemachine.core.instance import Instance
 from statemachine.declare.errors import Overloaded, Refused, UnknownInstance
+from statemachine.declare.model import Unreadable
 from statemachine.declare.process import Process
 from statemachine.declare.tasks import Task
-from statemachine.store import codec, queries
+from statemachine.store import codec, projections, queries
 from statemachine.store.codec import Values
 from statemachine.store.tables import instances, journal, start_keys, tasks
 
@@ -40,7 +42,7 @@ class StartKey:
 
 @dataclass(frozen=True, slots=True)
 class Creation:
-    first: Decided
+    entries: Sequence[Decided]
     key: StartKey | None
 
 
@@ -93,6 +95,7 @@ class Batch:
         self._touched: dict[str, _Touched] = {}
         self._entries: list[Values] = []
         self._keys: list[Values] = []
+        self._projected: list[projections.Projected] = []
         self.outcomes: list[Commit | Exception] = []
         self.jobs: list[Job] = []
         self.changed: dict[str, Instance] = {}
@@ -104,7 +107,7 @@ class Batch:
         if changes:
             self._lock(connection, changes)
         if self._room is not None and len(changes) < len(requests):
-            self._room -= queries.count_working(connection)
+            self._room -= queries.count_working(connection, self._process)
         for request in requests:
             try:
                 if isinstance(request, Change):
@@ -124,19 +127,36 @@ class Batch:
         if unknown := latest.keys() - known.keys():
             known |= queries.load(connection, self._process, unknown)
         self._touched = {key: _Touched(instance, instance) for key, instance in known.items()}
+        for touched in self._touched.values():
+            is_readable = not isinstance(touched.latest.state, Unreadable)
+            if is_readable and touched.latest.version < self._process.version:
+                self._upgrade(connection, touched)
+
+    def _upgrade(self, connection: Connection, touched: _Touched) -> None:
+        process, old = self._process, touched.latest
+        entries = queries.entries(connection, old.id)
+        try:
+            history = [(entry, codec.read_fact(process, entry)) for entry in entries]
+            upgraded = decisions.upgrade(process, old, history, self._now)
+            projected = projections.of_history(process, upgraded.after, history)
+            self._keep(touched, old, [upgraded], None)
+        except Exception as error:  # the stored data is untouched, and is tried again each time
+            touched.latest = replace(old, state=codec.unreadable(old.state_name, error))
+        else:
+            self._projected += projected
 
     def _create(self, creation: Creation) -> Commit:
-        instance = creation.first.after
+        instance = creation.entries[-1].after
         if self._room is not None:
             if self._room <= 0:
                 raise Overloaded
             self._room -= 1
         touched = _Touched(None, instance)
-        commit = self._keep(touched, {}, [creation.first], None)
+        commit = self._keep(touched, None, creation.entries, None)
         self._touched[instance.id] = touched
         if key := creation.key:
             row = {"key": key.key, "fingerprint": key.fingerprint, "instance_id": instance.id}
-            self._keys.append(row)
+            self._keys.append(row | {"process": self._process.name})
         return commit
 
     def _change(self, change: Change) -> Commit:
@@ -147,21 +167,23 @@ class Batch:
         change.decide(pending)
         # An outdated worker's job may have been finished by another, so it is given no more work.
         job = None if pending.outdated else change.job
-        ready = self._keep(touched, touched.latest.tasks, pending.entries, job).ready
+        ready = self._keep(touched, touched.latest, pending.entries, job).ready
         return Commit(pending.instance, ready, pending.outdated, pending.refusal)
 
     def _keep(
-        self, touched: _Touched, before: Mapping[str, Task], entries: list[Decided], job: str | None
+        self, touched: _Touched, old: Instance | None, entries: Sequence[Decided], job: str | None
     ) -> Commit:
         if not entries:
             return Commit(touched.latest)
-        after = entries[-1].after
-        rows = [
-            codec.entry_row(self._process, entry) for entry in entries
-        ]  # may raise, so nothing is kept yet
-        if after.entered >= entries[0].after.seq:
+        after, before = entries[-1].after, old.tasks if old else {}
+        # These run the application's code and may raise, so nothing is kept until they are done.
+        rows = [codec.entry_row(self._process, entry) for entry in entries]
+        projected = projections.of_change(self._process, old, entries)
+        same_entry = old and (old.entered, old.version) == (after.entered, after.version)
+        if not (old and same_entry and old.state is after.state):
             touched.state_columns = codec.state_columns(after)
         self._entries += rows
+        self._projected += projected
         self.changed[after.id] = touched.latest = after
         ready, runner = [], job or new_job_id()
         for task in after.tasks.values():
@@ -180,12 +202,14 @@ class Batch:
     def _write(self, connection: Connection) -> None:
         moved: list[Values] = []
         advanced: list[Values] = []
-        created, opened, updated, closed = [], [], [], []
+        created: list[Values] = []
+        opened, updated, closed = [], [], []
         for key, instance in self.changed.items():
             touched = self._touched[key]
             columns = codec.progress_columns(instance) | (touched.state_columns or {})
             if touched.stored is None:
-                created.append(columns | {"id": key, "created_at": instance.created_at})
+                own = {"id": key, "created_at": instance.created_at, "process": self._process.name}
+                created.append(columns | own)
             else:
                 (moved if touched.state_columns else advanced).append(columns | {"of": key})
             before = touched.stored.tasks if touched.stored else {}
@@ -196,7 +220,7 @@ class Batch:
                     if name in before:
                         updated.append(columns | {"of": key, "named": name})
                     else:
-                        opened.append(columns | codec.task_row(key, task))
+                        opened.append(columns | codec.task_row(self._process, key, task))
         statements: list[tuple[Executable, list[Values]]] = [
             (_ADD_KEY, self._keys),
             (_ADD_ENTRY, self._entries),
@@ -210,3 +234,5 @@ class Batch:
         for statement, rows in statements:
             if rows:
                 connection.execute(statement, rows)
+        if self._projected:
+            projections.write(connection, self._projected, new={row["id"] for row in created})

@@ -13,6 +13,7 @@ from statemachine.declare.model import Event, State, Stored, Unreadable
 from statemachine.declare.process import Process
 from statemachine.declare.shapes import Shape, Versions, shape_of, unstamped
 from statemachine.declare.tasks import Task
+from statemachine.store.ownership import NO_LANE
 
 Values = dict[str, Any]
 T = TypeVar("T", bound=Stored)
@@ -23,12 +24,13 @@ def entry_row(process: Process, entry: Decided) -> Values:
     return {
         "instance_id": after.id,
         "seq": after.seq,
-        "at": after.updated_at,
+        "at": entry.at,
         "name": type(fact).__name__,
         "version": fact.version,
         "state": after.state_name,
         "data": _shape_within(process, fact).stamped(fact.model_dump_json()),
         "guards": to_json(dict(entry.verdicts)).decode() if entry.verdicts else None,
+        "actor": entry.actor,
     }
 
 
@@ -39,6 +41,8 @@ def _shape_within(process: Process, fact: Stored) -> Shape:
             return process.steps[fact.step].result_shape
         case journal.StepFailed():
             return shape_of(type(fact.event))
+        case journal.InstanceUpgraded() if fact.state:
+            return shape_of(type(fact.state))
     return shape_of(type(fact))
 
 
@@ -62,11 +66,12 @@ def state_columns(instance: Instance) -> Values:
         "state": instance.state_name,
         "version": instance.state.version,
         "data": _text(instance.state),
+        "process_version": instance.version,
     }
 
 
-def task_row(instance_id: str, task: Task) -> Values:
-    state = task.subject
+def task_row(process: Process, instance_id: str, task: Task) -> Values:
+    state, lane = task.subject, process.lane_of(task.step)
     subject = state and [type(state).__name__, state.version, from_json(_text(state))]
     return {
         "instance_id": instance_id,
@@ -77,6 +82,8 @@ def task_row(instance_id: str, task: Task) -> Values:
         "since": task.since,
         "about": task.about,
         "subject": to_json(subject).decode() if subject else None,
+        "process": process.name,
+        "lane": lane.name if lane else NO_LANE,
     }
 
 
@@ -97,16 +104,21 @@ def read_entry(row: Row[Any]) -> journal.Entry:
         (data, versions), guards = unstamped(from_json(row.data)), from_json(row.guards or "{}")
     except (ValueError, AttributeError) as error:  # not JSON, or not an object
         name, data, guards = Unreadable.__name__, {"error": unreadable(row.name, error).error}, {}
-    return journal.Entry(row.seq, row.at, name, row.version, row.state, data, guards, versions)
+    return journal.Entry(
+        row.seq, row.at, name, row.version, row.state, data, guards, versions, row.actor
+    )
 
 
 def read_instance(process: Process, row: Row[Any], tasks: dict[str, Task]) -> Instance:
     state = _read_state(process, row.state, row.version, row.data)
+    if row.process_version > process.version:
+        later = f"version {row.process_version} of {process.name} is from a later release"
+        state = unreadable(row.state, ValueError(later))
     is_final = row.state in process.states and process.states[row.state].is_final
-    kept = tuple(row.kept.split())
     return Instance(
-        row.id, row.seq, state, is_final, row.entered, row.created_at, row.updated_at, tasks, kept
-    )
+        row.id, row.seq, state, is_final, row.entered, row.created_at, row.updated_at, tasks,
+        tuple(row.kept.split()), version=row.process_version,
+    )  # fmt: skip
 
 
 def read_task(process: Process, row: Row[Any]) -> Task:
@@ -137,19 +149,25 @@ def unreadable(name: str, error: Exception) -> Unreadable:
     return Unreadable(name=name, error=f"stored data cannot be read: {describe_error(error)}")
 
 
-def read_fact(process: Process, entry: journal.Entry) -> Event | journal.TaskFact:
+def read_fact(process: Process, entry: journal.Entry) -> Event | journal.Fact:
     if entry.name not in journal.FACTS:
         return _read(process.events[entry.name], entry.version, entry.data, entry.versions)
     kind, data = journal.FACTS[entry.name], dict(entry.data)
     if kind is journal.StepFailed:
         event = process.events[data["event_name"]]
         data["event"] = _read(event, data["event_version"], data["event"], entry.versions)
-    elif "result" in data and (step := process.steps.get(data["step"])):
-        if step.lasting and "mark" not in data:
-            data["mark"] = _mark_of_first_format(data)
-        if data["result"] is not None:
-            data["result"] = step.result_shape.read(data["result"], entry.versions)
-    return _read(kind, entry.version, data, {})
+    elif kind is journal.InstanceUpgraded and data["state"] is not None:
+        state = process.states[entry.state].shape
+        data["state"] = _read(state, data["state_version"], data["state"], entry.versions)
+    elif "result" in data:
+        if kind is journal.LateResult:
+            data["shown"] = to_json(data["result"]).decode()
+        if step := process.steps.get(data["step"]):
+            if step.lasting and "mark" not in data:
+                data["mark"] = _mark_of_first_format(data)
+            if data["result"] is not None:
+                data["result"] = step.result_shape.read(data["result"], entry.versions)
+    return cast(journal.Fact, _read(cast(type[Stored], kind), entry.version, data, {}))
 
 
 def _mark_of_first_format(fact: Values) -> str | None:
@@ -157,7 +175,7 @@ def _mark_of_first_format(fact: Values) -> str | None:
     ends_a_watch = fact["task"].startswith("watch:") and fact["result"] is None
     if ends_a_watch or fact.get("doubt"):
         return None
-    return folding.mark_of(fact["step"], folding.entered_of(fact["task"]), fact["result"])
+    return folding.mark_of(fact["task"], fact["result"])
 
 
 @lru_cache(maxsize=128)

@@ -1,7 +1,7 @@
 """What the engine, and an application with tables of its own, need from a database."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from sqlalchemy import Connection
@@ -15,7 +15,10 @@ class Database(Protocol):
     """Runs short functions of SQL. Faults of the database itself are `StorageUnavailable`."""
 
     async def read(self, query: Callable[[Connection], T]) -> T:
-        """Run `query` on one consistent view of what has been committed."""
+        """Run `query` on one consistent view of what has been committed.
+
+        It may be run on another thread, so that a long one holds nothing else up.
+        """
 
     async def write(self, change: Callable[[Connection], T]) -> T:
         """Run `change` atomically, and return once it is on disk. If it raises, it is undone.
@@ -27,6 +30,16 @@ class Database(Protocol):
         """Overwrite what was deleted now, if the database can be made to."""
 
     async def close(self) -> None: ...
+
+
+class Glance(Protocol):
+    def __call__(self, query: Callable[[Connection], T]) -> Awaitable[T]: ...
+
+
+def glance_at(database: Database) -> Glance:
+    """As `read`, for a look-up by key. A database may have a `glance` that is quicker at those."""
+    glance: Glance = getattr(database, "glance", database.read)
+    return glance
 
 
 @runtime_checkable

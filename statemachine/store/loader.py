@@ -6,13 +6,13 @@ from statemachine.core.instance import Instance
 from statemachine.declare.errors import StorageUnavailable, UnknownInstance
 from statemachine.declare.process import Process
 from statemachine.store import queries
-from statemachine.store.database import Database
+from statemachine.store.database import Database, glance_at
 from statemachine.store.grouping import Grouper
 
 
 class Loader:
     def __init__(self, process: Process, database: Database) -> None:
-        self._process, self._database = process, database
+        self._process, self._glance = process, glance_at(database)
         self._grouper: Grouper[str, Instance] = Grouper(self._read)
 
     def get(self, instance_id: str) -> Awaitable[Instance]:
@@ -21,7 +21,7 @@ class Loader:
 
     async def _read(self, ids: list[str]) -> Sequence[Instance | Exception]:
         try:
-            found = await self._database.read(lambda c: queries.snapshots(c, self._process, ids))
+            found = await self._glance(lambda c: queries.snapshots(c, self._process, ids))
         except Exception as error:
             if len(ids) == 1 or isinstance(error, StorageUnavailable):
                 return [error] * len(ids)

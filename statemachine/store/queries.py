@@ -1,25 +1,28 @@
-"""Reading the tables."""
+"""Reading the tables. Every query sees one process's rows only."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import BindParameter, Connection, Row, Select, bindparam, func, select, true
 
+from statemachine.core import work
 from statemachine.core.instance import Instance, Status
-from statemachine.core.journal import Entry, StepFailed, StepFinished
+from statemachine.core.journal import Entry, History, StepFailed, StepFinished, TaskFact
+from statemachine.declare.errors import UnknownInstance
 from statemachine.declare.process import Process
 from statemachine.declare.tasks import Task
-from statemachine.store import codec, tables
-from statemachine.store.tables import instances, journal, tasks
+from statemachine.store import codec
+from statemachine.store.ownership import NO_LANE, NOBODY, owned_by
+from statemachine.store.tables import instances, journal, start_keys, tasks
 
 CLAIMED_WITHIN = timedelta(seconds=10)
 FINISHED_WITHIN = timedelta(minutes=3)
 
 _IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
-_SNAPSHOTS = select(instances).where(instances.c.id.in_(_IDS))
 _TASKS = select(tasks).where(tasks.c.instance_id.in_(_IDS))
 _OUTCOMES = (
     select(journal)
@@ -30,8 +33,12 @@ _OUTCOMES = (
 )
 _ENTRIES = select(journal).where(journal.c.instance_id == bindparam("id")).order_by(journal.c.seq)
 _UNCLAIMED = tasks.c.job.is_(None)
-_NEXT_DUE = select(func.min(tasks.c.due_at)).where(_UNCLAIMED)
-_WORKING = select(func.count()).where(instances.c.status == "working")
+_NEXT_DUE = select(func.min(tasks.c.due_at)).where(
+    _UNCLAIMED, tasks.c.process == bindparam("process"), tasks.c.lane == bindparam("lane")
+)
+_WORKING = select(func.count()).where(
+    instances.c.status == "working", instances.c.process == bindparam("process")
+)
 _CLAIMED = select(tasks.c.name).where(
     tasks.c.instance_id == bindparam("id"), tasks.c.job == bindparam("job")
 )
@@ -46,11 +53,21 @@ class Census:
     incidents_by_state: dict[str, int] = field(default_factory=dict)
 
 
+@lru_cache(maxsize=64)
+def _snapshots_of(process: Process) -> Select[Any]:
+    return select(instances).where(instances.c.id.in_(_IDS), owned_by(process))
+
+
 def snapshots(connection: Connection, process: Process, ids: Collection[str]) -> list[Instance]:
     """Instances without their steps' results: enough to show them, not to change them."""
-    return _with_tasks(
-        connection, process, connection.execute(_SNAPSHOTS, {"ids": list(ids)}).all()
-    )
+    rows = connection.execute(_snapshots_of(process), {"ids": list(ids)}).all()
+    return _with_tasks(connection, process, rows)
+
+
+def snapshot(connection: Connection, process: Process, instance_id: str) -> Instance:
+    for instance in snapshots(connection, process, [instance_id]):
+        return instance
+    raise UnknownInstance(instance_id)
 
 
 def load(connection: Connection, process: Process, ids: Collection[str]) -> dict[str, Instance]:
@@ -72,15 +89,11 @@ def load(connection: Connection, process: Process, ids: Collection[str]) -> dict
 
 
 def _with_outcome(process: Process, instance: Instance, entry: Entry) -> Instance:
-    in_work = entry.data["step"] in process.states[instance.state_name].work
-    # By the task's whole name, since a step's watch has the same step and entry.
-    if not in_work or entry.data["task"] != f"{entry.data['step']}@{instance.entered}":
-        return instance
+    if not work.is_own_work(process, instance, entry.data["task"]):
+        return instance  # not read, so a notice's result cannot make the work unreadable
     fact = codec.read_fact(process, entry)
-    if isinstance(fact, StepFailed):
-        return replace(instance, failure=fact.event)
-    assert isinstance(fact, StepFinished)
-    return replace(instance, results={**instance.results, fact.step: fact.result})
+    assert isinstance(fact, TaskFact)
+    return work.with_outcome(process, instance, fact)
 
 
 def _with_tasks(
@@ -102,7 +115,7 @@ def newest_first(
     after: str | None = None,
     limit: int,
 ) -> list[Instance]:
-    query = select(instances).order_by(instances.c.id.desc()).limit(limit)
+    query = select(instances).where(owned_by(process)).order_by(instances.c.id.desc()).limit(limit)
     if state is not None:
         query = query.where(instances.c.state == state)
     if status is not None:
@@ -114,36 +127,60 @@ def newest_first(
     return _with_tasks(connection, process, connection.execute(query).all())
 
 
+def ids_after(connection: Connection, process: Process, after: str, limit: int) -> list[str]:
+    page = select(instances.c.id).where(owned_by(process), instances.c.id > after)
+    return list(connection.scalars(page.order_by(instances.c.id).limit(limit)))
+
+
+def outdated_ids(connection: Connection, process: Process) -> list[str]:
+    outdated = instances.c.process_version < process.version
+    return list(connection.scalars(select(instances.c.id).where(owned_by(process), outdated)))
+
+
 def entries(connection: Connection, instance_id: str) -> list[Entry]:
     return [codec.read_entry(row) for row in connection.execute(_ENTRIES, {"id": instance_id})]
+
+
+def history(connection: Connection, process: Process, instance_id: str) -> History:
+    return [(entry, codec.read_fact(process, entry)) for entry in entries(connection, instance_id)]
+
+
+def owns(connection: Connection, process: Process, instance_id: str) -> bool:
+    query = select(instances.c.id).where(instances.c.id == instance_id, owned_by(process))
+    return connection.scalar(query) is not None
 
 
 def claimed_by(connection: Connection, instance_id: str, job: str) -> list[str]:
     return list(connection.scalars(_CLAIMED, {"id": instance_id, "job": job}))
 
 
-def next_due(connection: Connection) -> datetime | None:
-    due_at: datetime | None = connection.scalar(_NEXT_DUE)
-    return due_at
+def next_due(connection: Connection, process: Process, lanes: Collection[str]) -> datetime | None:
+    """The earliest due time of the unclaimed tasks in these lanes."""
+    found = (connection.scalar(_NEXT_DUE, {"process": process.name, "lane": n}) for n in lanes)
+    return min(filter(None, found), default=None)
 
 
-def count_working(connection: Connection) -> int:
-    return connection.scalar(_WORKING) or 0
+def count_working(connection: Connection, process: Process) -> int:
+    return connection.scalar(_WORKING, {"process": process.name}) or 0
 
 
-def census(connection: Connection, now: datetime) -> Census:
-    by_state = select(instances.c.state, func.count()).group_by(instances.c.state)
+def census(connection: Connection, process: Process, now: datetime) -> Census:
+    by_state = select(instances.c.state, func.count()).where(owned_by(process))
+    by_state = by_state.group_by(instances.c.state)
     incidents = _counts(connection, by_state.where(instances.c.has_incident == true()))
-    unclaimed = select(func.count()).where(_UNCLAIMED, tasks.c.due_at < now - CLAIMED_WITHIN)
+    its_tasks = select(func.count()).where(tasks.c.process == process.name)
     working = select(instances.c.id).where(instances.c.status == "working")
-    unfinished = select(func.count()).where(
-        tasks.c.instance_id.in_(working), ~_UNCLAIMED, tasks.c.due_at < now - FINISHED_WITHIN
+    late, very_late = tasks.c.due_at < now - CLAIMED_WITHIN, tasks.c.due_at < now - FINISHED_WITHIN
+    overdue = (
+        its_tasks.where(_UNCLAIMED, tasks.c.lane == NO_LANE, late),
+        its_tasks.where(_UNCLAIMED, tasks.c.lane.in_(process.lanes), very_late),  # these may queue
+        its_tasks.where(~_UNCLAIMED, tasks.c.instance_id.in_(working), very_late),
     )
     return Census(
-        _counts(connection, by_state),
-        sum(incidents.values()),
-        (connection.scalar(unclaimed) or 0) + (connection.scalar(unfinished) or 0),
-        incidents,
+        by_state=_counts(connection, by_state),
+        incidents=sum(incidents.values()),
+        overdue=sum(connection.scalar(query) or 0 for query in overdue),
+        incidents_by_state=incidents,
     )
 
 
@@ -151,6 +188,6 @@ def _counts(connection: Connection, query: Select[str, int]) -> dict[str, int]:
     return {state: count for state, count in connection.execute(query)}  # noqa: C416 - rows
 
 
-def start_key(connection: Connection, key: str) -> Row[Any] | None:
-    query = select(tables.start_keys).where(tables.start_keys.c.key == key)
-    return connection.execute(query).first()
+def start_key(connection: Connection, process: Process, key: str) -> Row[Any] | None:
+    whose = start_keys.c.process.in_([process.name, NOBODY])
+    return connection.execute(select(start_keys).where(start_keys.c.key == key, whose)).first()

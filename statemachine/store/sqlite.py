@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any, TypeVar, cast
 
 from filelock import FileLock, Timeout
@@ -20,6 +21,7 @@ _Write = Callable[[Connection], Any]
 
 _WRITER_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY")
 _BUSY_SECONDS = 1
+_READERS = 4
 
 
 async def open_sqlite(path: Path | str, *, read_only: bool = False) -> Database:
@@ -28,10 +30,10 @@ async def open_sqlite(path: Path | str, *, read_only: bool = False) -> Database:
 
 
 class _Sqlite:
-    """Statements run on the event loop, and only the sync on a thread.
+    """Writes and glances run on the event loop; the sync and all other reads, on threads.
 
-    The driver gives up the interpreter lock for every row, so statements on a thread would
-    wait for a busy loop each time.
+    The driver gives up the interpreter lock for every row, so a statement on a thread waits for
+    a busy loop each time. That is too slow for the engine's many short ones.
     """
 
     def __init__(self, path: Path, read_only: bool) -> None:
@@ -55,10 +57,15 @@ class _Sqlite:
             with self._writer.begin():
                 for pragma in ("query_only=ON",) if read_only else _WRITER_PRAGMAS:
                     self._writer.exec_driver_sql(f"PRAGMA {pragma}").close()
-            self._reader = stack.enter_context(engine.connect())
+            self._glancer = stack.enter_context(engine.connect())
+            self._idle_readers: SimpleQueue[Connection] = SimpleQueue()
+            for _ in range(_READERS):
+                self._idle_readers.put(stack.enter_context(engine.connect()))
+            self._readers = stack.enter_context(ThreadPoolExecutor(_READERS, "sqlite-read"))
             self._syncer = stack.enter_context(ThreadPoolExecutor(1, "sqlite-sync"))
             self._resources = stack.pop_all()
         self._scrub_wanted = False
+        self._reads: set[asyncio.Future[Any]] = set()
         self._grouper: Grouper[_Write, Any] = Grouper(self._commit)
 
     def _lock(self, stack: ExitStack) -> None:
@@ -80,10 +87,26 @@ class _Sqlite:
         except OSError as error:
             raise StorageUnavailable(f"{self._path}: {error.strerror}") from error
 
+    async def glance(self, query: Callable[[Connection], T]) -> T:
+        return self._read_on(self._glancer, query)
+
     async def read(self, query: Callable[[Connection], T]) -> T:
-        with self._faults(), self._reader.begin():
-            self._reader.exec_driver_sql("BEGIN")
-            return query(self._reader)
+        reading = asyncio.get_running_loop().run_in_executor(self._readers, self._read, query)
+        self._reads.add(reading)
+        reading.add_done_callback(self._reads.discard)
+        return await reading
+
+    def _read(self, query: Callable[[Connection], T]) -> T:
+        connection = self._idle_readers.get()
+        try:
+            return self._read_on(connection, query)
+        finally:
+            self._idle_readers.put(connection)
+
+    def _read_on(self, connection: Connection, query: Callable[[Connection], T]) -> T:
+        with self._faults(), connection.begin():
+            connection.exec_driver_sql("BEGIN")
+            return query(connection)
 
     async def write(self, change: Callable[[Connection], T]) -> T:
         return cast(T, await self._grouper.submit(change))
@@ -111,6 +134,8 @@ class _Sqlite:
                 self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
 
     async def scrub(self) -> None:
+        if self._reads:  # one that began before the deletion keeps the old pages in the log
+            await asyncio.wait(self._reads)
         self._scrub_wanted = True
         await self.write(lambda _: None)
 

@@ -27,13 +27,14 @@ class JournalRow(_Table, table=True):
     state: str
     data: str = Field(sa_type=Text)
     guards: str | None = None
+    actor: str | None = None
 
 
 class InstanceRow(_Table, table=True):
     __tablename__ = "instances"
     __table_args__ = (
-        Index("instances_by_state", "state", "id"),
-        Index("instances_by_status", "status", "id"),
+        Index("instances_by_state", "state", "id", "process", "process_version"),
+        Index("instances_by_status", "status", "id", "process"),
         Index(
             "instances_with_incident",
             "id",
@@ -52,7 +53,10 @@ class InstanceRow(_Table, table=True):
     created_at: datetime
     updated_at: datetime
     version: int
+    """The state's."""
     data: str = Field(sa_type=Text)
+    process: str
+    process_version: int
 
 
 class TaskRow(_Table, table=True):
@@ -60,6 +64,8 @@ class TaskRow(_Table, table=True):
     __table_args__ = (
         Index(
             "tasks_by_due_time",
+            "process",
+            "lane",
             "due_at",
             sqlite_where=text("job IS NULL"),
             postgresql_where=text("job IS NULL"),
@@ -81,12 +87,15 @@ class TaskRow(_Table, table=True):
     about: str | None
     note: str | None = Field(sa_type=Text)
     subject: str | None = Field(sa_type=Text)
+    process: str
+    lane: str
 
 
 class StartKeyRow(_Table, table=True):
     __tablename__ = "start_keys"
 
     key: str = Field(primary_key=True)
+    process: str = Field(primary_key=True)
     fingerprint: str
     instance_id: str = Field(index=True)
 

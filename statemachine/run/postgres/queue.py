@@ -20,7 +20,6 @@ from sqlalchemy.exc import IntegrityError
 
 from statemachine.declare.errors import StorageUnavailable
 from statemachine.run.postgres.connector import Connector
-from statemachine.run.postgres.relay import QUEUE
 from statemachine.store.database import SharedDatabase
 from statemachine.store.grouping import Grouper
 from statemachine.store.postgres.sessions import LONGEST_SILENCE
@@ -30,18 +29,18 @@ log = logging.getLogger("statemachine")
 POLL_EVERY = 1.0
 """Seconds. Only for jobs that were put back: a new one is announced."""
 _LARGEST_FETCH = 32
-_FETCH = f"""
+_FETCH = """
     UPDATE procrastinate_jobs SET status = 'doing', worker_id = %(worker)s
     WHERE id = ANY(ARRAY(
-        SELECT id FROM procrastinate_jobs WHERE status = 'todo' AND queue_name = '{QUEUE}'
+        SELECT id FROM procrastinate_jobs WHERE status = 'todo' AND queue_name = %(queue)s
         ORDER BY priority DESC, id LIMIT %(most)s FOR UPDATE SKIP LOCKED
     ))
     RETURNING *
 """
 _FINISH = "DELETE FROM procrastinate_jobs WHERE id = ANY(%(ids)s::bigint[])"
-_PUT_BACK = f"""
+_PUT_BACK = """
     UPDATE procrastinate_jobs SET status = 'todo', attempts = attempts + 1
-    WHERE status = 'doing' AND queue_name = '{QUEUE}'
+    WHERE status = 'doing' AND queue_name = %(queue)s
     AND (worker_id IS NULL OR worker_id = %(worker)s AND id <> ALL(%(held)s::bigint[]))
     RETURNING id
 """
@@ -56,9 +55,9 @@ _END_FROZEN_SESSIONS = f"""
 
 
 class Queue(JobManager):
-    def __init__(self, database: SharedDatabase, concurrency: int) -> None:
+    def __init__(self, database: SharedDatabase, name: str, concurrency: int) -> None:
         super().__init__(Connector(database))
-        self._database, self._concurrency = database, concurrency
+        self._database, self.name, self._concurrency = database, name, concurrency
         self._worker: int | None = None
         self._fetched: deque[Job] = deque()
         self._held: set[int | None] = set()
@@ -83,7 +82,8 @@ class Queue(JobManager):
             if self._worker is None:
                 self._worker = await super().register_worker()
             try:
-                rows = await self._database.execute(_FETCH, {"worker": self._worker, "most": most})
+                values = {"queue": self.name, "worker": self._worker, "most": most}
+                rows = await self._database.execute(_FETCH, values)
             except IntegrityError:
                 log.warning("this worker was taken for dead, and carries on under a new id")
                 self._worker, self._next_poll = None, 0
@@ -100,7 +100,7 @@ class Queue(JobManager):
     async def listen_for_jobs(
         self, *, on_notification: NotificationCallback, queues: Iterable[str] | None = None
     ) -> None:
-        [channel] = get_channel_for_queues([QUEUE])
+        [channel] = get_channel_for_queues([self.name])
         listening = self._database.listen(channel, lambda _: self.look_again())
         try:
             while await self._news.wait():
@@ -134,7 +134,7 @@ class Queue(JobManager):
 
     async def put_back(self) -> None:
         async with self._taking:
-            values = {"worker": self._worker, "held": list(self._held)}
+            values = {"queue": self.name, "worker": self._worker, "held": list(self._held)}
             if await self._database.execute(_PUT_BACK, values):
                 self.look_again()
 

@@ -18,11 +18,12 @@ from sqlalchemy import Connection
 from statemachine.declare.errors import StorageUnavailable
 from statemachine.run.engine import Engine
 from statemachine.run.postgres.queue import POLL_EVERY, Queue
-from statemachine.run.postgres.relay import QUEUE, TASK, defer
-from statemachine.run.scheduler import Scheduler, claim_due
+from statemachine.run.postgres.relay import TASK, defer, queue_of
+from statemachine.run.scheduler import Scheduler
 from statemachine.store import queries
 from statemachine.store.batch import Batch, Job
 from statemachine.store.database import SharedDatabase
+from statemachine.store.ownership import NO_LANE
 
 log = logging.getLogger("statemachine")
 
@@ -33,7 +34,9 @@ _BEATS_PER_STALL = 5
 _FRESH_FOR = 1.0
 _MOST_FRESH_JOBS = 1000
 
-_ANY_JOB = f"SELECT id FROM procrastinate_jobs WHERE queue_name = '{QUEUE}' LIMIT 1"
+_ANY_JOB = "SELECT id FROM procrastinate_jobs WHERE queue_name = %(queue)s LIMIT 1"
+# Format 1 had one queue for all. Without their jobs, its tasks count as lost and are claimed anew.
+_EMPTY_THE_FIRST_QUEUE = "DELETE FROM procrastinate_jobs WHERE queue_name = 'statemachine'"
 _QUEUED = "SELECT id FROM procrastinate_jobs WHERE id = %(id)s AND status = 'todo'"
 _FREE_LOST_CLAIMS = """
     UPDATE tasks SET job = NULL WHERE job = ANY(ARRAY(
@@ -54,16 +57,18 @@ class ProcrastinateRunner:
     ) -> None:
         self._engine, self._database = engine, database
         self._grace, self._stalled_after = grace, stalled_after
-        self._scheduler = Scheduler(database, engine.clock, self._claim)
-        self._queue = Queue(database, CONCURRENCY)
+        self._scheduler = Scheduler(engine, self._claim)
+        self._queue = Queue(database, queue_of(engine.process), CONCURRENCY)
         self._app = App(connector=self._queue.connector)
         self._app.job_manager = self._queue
-        self._app.task(name=TASK, queue=QUEUE, pass_context=True)(self._drive)
+        self._app.task(name=TASK, queue=self._queue.name, pass_context=True)(self._drive)
         self._fresh: dict[str, tuple[float, Job]] = {}
         self._last_claimed: int | None = None
         self._duties: list[asyncio.Task[None]] = []
 
     async def __aenter__(self) -> Self:
+        await self._engine.upgrade()
+        await self._database.execute(_EMPTY_THE_FIRST_QUEUE, {})
         # Tables that were copied from SQLite, or restored without the queue, name unknown jobs.
         await self._database.execute(_FREE_LOST_CLAIMS, {})
         await self._queue.put_back()
@@ -94,9 +99,10 @@ class ProcrastinateRunner:
 
     async def settle(self) -> None:
         def is_idle(connection: Connection) -> bool:
-            due_at = queries.next_due(connection)
+            process, queue = self._engine.process, {"queue": self._queue.name}
+            due_at = queries.next_due(connection, process, [NO_LANE, *process.lanes])
             is_due = due_at is not None and due_at <= self._engine.clock.now()
-            return not is_due and not connection.exec_driver_sql(_ANY_JOB).first()
+            return not is_due and not connection.exec_driver_sql(_ANY_JOB, queue).first()
 
         await self._engine.writer.drain()
         while not await self._database.read(is_idle):
@@ -125,12 +131,12 @@ class ProcrastinateRunner:
 
     async def _claim(self) -> bool:
         def claim(connection: Connection) -> int | None:
-            return defer(self._database, connection, claim_due(connection, now))
+            jobs = self._scheduler.due_jobs(connection)
+            return defer(self._database, self._queue.name, connection, jobs)
 
         # One lot at a time, or new instances would queue behind a flood of deadlines.
         if self._last_claimed and await self._database.execute(_QUEUED, {"id": self._last_claimed}):
             return False
-        now = self._engine.clock.now()
         self._last_claimed = await self._database.write(claim)
         return self._last_claimed is not None
 

@@ -1,0 +1,46 @@
+"""The way that one instance has taken, for its diagrams."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from statemachine.core import journal
+from statemachine.core.instance import Instance
+from statemachine.core.journal import Entry
+from statemachine.declare.description import MoveDescription, Progress
+from statemachine.declare.process import Process
+from statemachine.declare.tasks import entry_in
+
+
+def progress(process: Process, instance: Instance, entries: Sequence[Entry]) -> Progress:
+    """The path that an instance took, read from its entries as they are stored."""
+    entered = {entry.seq: entry.state for entry in entries}
+
+    def steps(*facts: type[journal.TaskFact]) -> frozenset[tuple[str, str]]:
+        wanted = {fact.__name__ for fact in facts}
+        return frozenset(
+            (entered[entry_in(entry.data["task"])], entry.data["step"])
+            for entry in entries
+            if entry.name in wanted
+        )
+
+    tasks = [task for task in instance.tasks.values() if task.is_work or task.kind == "notice"]
+    return Progress(
+        state=instance.state_name,
+        moves=frozenset(_moves(process, entries)),
+        finished=steps(journal.StepFinished),
+        failed=steps(journal.StepFailed),
+        running=frozenset((entered[t.entered], t.step) for t in tasks if t.error is None),
+        stuck=frozenset((entered[t.entered], t.step) for t in instance.stuck_tasks),
+        has_incident=instance.incident is not None,
+    )
+
+
+def _moves(process: Process, entries: Sequence[Entry]) -> Iterator[tuple[str, MoveDescription]]:
+    moves = {state.name: state.moves for state in process.describe().states}
+    for before, entry in pairwise(entries):
+        for move in moves.get(before.state, ()):
+            # A guard that was added since has no verdict.
+            held = all(entry.guards.get(guard, True) for guard in move.guards)
+            if held and (move.event, move.target) == (entry.name, entry.state):
+                yield before.state, move
+                break

@@ -1,0 +1,49 @@
+"""Going through all of a process's instances, to upgrade them or to rebuild their projections."""
+
+import asyncio
+import logging
+from functools import partial
+
+from statemachine.core import decisions
+from statemachine.declare.errors import UnknownInstance
+from statemachine.declare.model import Unreadable
+from statemachine.declare.process import Process
+from statemachine.store import ownership, queries, upkeep
+from statemachine.store.batch import Change
+from statemachine.store.database import Database
+from statemachine.store.writer import Writer
+
+log = logging.getLogger("statemachine")
+
+_PAGE = 50  # a page's transaction holds up every other write
+
+
+async def upgrade_all(process: Process, database: Database, writer: Writer) -> None:
+    if await database.read(partial(ownership.has_strays, process=process)):
+        await database.write(partial(ownership.adopt_strays, process=process))
+    if process.version == 1:
+        return
+    outdated = await database.read(partial(queries.outdated_ids, process=process))
+    if outdated:
+        log.info("upgrading %d instances to version %d", len(outdated), process.version)
+    for start in range(0, len(outdated), _PAGE):
+        await asyncio.gather(*(_upgrade(writer, each) for each in outdated[start : start + _PAGE]))
+
+
+async def _upgrade(writer: Writer, instance_id: str) -> None:
+    """Any change upgrades its instance first. This one only reports an upgrade that failed."""
+    try:
+        state = (await writer.submit(Change(instance_id, decisions.flag_unreadable))).instance.state
+    except UnknownInstance:  # erased meanwhile
+        return
+    if isinstance(state, Unreadable):
+        log.error("not upgraded: %s", state.error, extra={"instance": instance_id})
+
+
+async def rebuild_all(process: Process, database: Database) -> tuple[int, dict[str, str]]:
+    count, after, failures = 0, "", dict[str, str]()
+    page = partial(queries.ids_after, process=process, limit=_PAGE)
+    while ids := await database.read(partial(page, after=after)):
+        failures |= await database.write(partial(upkeep.rebuild, process=process, ids=ids))
+        count, after = count + len(ids), ids[-1]
+    return count, failures

@@ -1,0 +1,57 @@
+"""Which job has taken a task on. A claim is no part of the journal."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from statemachine.declare.process import Process
+from statemachine.store.batch import Job, new_job_id
+from statemachine.store.tables import tasks
+
+_DUE = (
+    select(tasks.c.instance_id, tasks.c.name)
+    .where(tasks.c.process == bindparam("process"), tasks.c.lane == bindparam("lane"))
+    .where(tasks.c.job.is_(None), tasks.c.due_at <= bindparam("now"))
+    .order_by(tasks.c.due_at)
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True)
+)
+_DUE_WORK = _DUE.where(tasks.c.kind.in_(["step", "undo", "watch"]))
+_CLAIM = update(tasks).where(
+    tasks.c.instance_id == bindparam("of"), tasks.c.name == bindparam("named")
+)
+
+
+def due(
+    connection: Connection,
+    process: Process,
+    lane: str,
+    now: datetime,
+    most: int,
+    *,
+    only_work: bool,
+) -> list[tuple[str, str]]:
+    """The instance and the name of the unclaimed tasks that have been due the longest."""
+    values = {"process": process.name, "lane": lane, "now": now, "most": most}
+    return [(of, name) for of, name in connection.execute(_DUE_WORK if only_work else _DUE, values)]
+
+
+def take(connection: Connection, found: Sequence[tuple[str, str]]) -> list[Job]:
+    """One job for each instance."""
+    jobs = {of: Job(of, new_job_id()) for of, _ in found}
+    if found:
+        rows = [{"of": of, "named": name, "job": jobs[of].id} for of, name in found]
+        connection.execute(_CLAIM, rows)
+    return list(jobs.values())
+
+
+def give_back(connection: Connection, job: Job, task: str, lane: str) -> None:
+    """The task stays due, and is claimed again when its lane has room."""
+    still_its_own = _CLAIM.where(tasks.c.job == job.id).values(job=None, lane=lane)
+    connection.execute(still_its_own, {"of": job.instance_id, "named": task})
+
+
+def forget_all(connection: Connection, process: Process) -> None:
+    claimed = update(tasks).where(tasks.c.job.is_not(None), tasks.c.process == process.name)
+    connection.execute(claimed.values(job=None))
