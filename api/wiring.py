@@ -25,7 +25,7 @@ from statemachine import (
     runner_for,
 )
 from tripagent.agents import AccommodationSupplier, FlightSupplier
-from tripagent.desk.desk import Desk
+from tripagent.desk import Desk
 from tripagent.mail import SmtpSender, TemplateMailWriter
 from tripagent.process import TRIP
 from tripagent.rates import ReferenceRates
@@ -79,6 +79,7 @@ async def open_runtime(
         await migrate(database)
         await migrate(database, "tripagent.records.migrations")
         engine = Engine(TRIP, database, agents, clock=clock, max_working=max_working)
+        await engine.upgrade()  # also where workers run the trips: listings need their rows
         runner = await stack.enter_async_context(runner_for(engine)) if run_trips else None
         await engine.look_for_unreadable()
         yield Runtime(settings, Desk(engine, agents), runner)

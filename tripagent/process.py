@@ -1,6 +1,6 @@
 """The trip. Running it, the signals it takes and every diagram of it come from this declaration."""
 
-from statemachine import Process, final, parallel, start, state
+from statemachine import Process, final, no_late_result, parallel, phase, settled, start, state
 from tripagent.trip import moves
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
 from tripagent.trip.guards import (
@@ -9,7 +9,9 @@ from tripagent.trip.guards import (
     needs_approval,
     needs_no_approval,
     nothing_fits,
+    party_fits,
     something_fits,
+    suppliers_agree,
     time_limit_or_departure,
     was_offered,
     was_the_last_round,
@@ -25,66 +27,73 @@ from tripagent.trip.states import (
     NoMatch,
     Sent,
     Started,
+    TripState,
 )
 from tripagent.trip.steps import booking, mailing, reading, searching
+
+may_be_booked = (was_offered, party_fits, suppliers_agree, no_late_result)
 
 TRIP = Process(
     "trip",
     start(FindTrip, reading.start_search, SearchStarted, Started, moves.begin),
 
-    state(Started)
-    .runs(
-        parallel(searching.find_flights, searching.find_accommodations),
-        searching.cover_late_arrivals,
-        searching.plan_options,
-        searching.advise,
+    phase(
+        "Choosing",
+
+        state(Started)
+        .runs(
+            parallel(searching.find_flights, searching.find_accommodations),
+            searching.cover_late_arrivals,
+            searching.plan_options,
+            searching.advise,
+        )
+        .then(ResultsFound, searching.results_found)
+        .on(ResultsFound, Found, moves.keep_options, something_fits)
+        .on(ResultsFound, NoMatch, moves.explain, nothing_fits),
+
+        state(Found)
+        .runs(mailing.send_email)
+        .then(EmailSent, mailing.email_sent)
+        .on(EmailSent, Sent, moves.await_choice),
+
+        state(Sent)
+        .on(BookTrip, Booking, moves.book, *may_be_booked, needs_no_approval)
+        .on(BookTrip, AwaitingApproval, moves.await_approval, *may_be_booked, needs_approval)
+        .on(RefineTrip, Started, moves.refine, has_rounds_left),
+
+        state(NoMatch)
+        .notifies(mailing.mail_no_match)
+        .on(RefineTrip, Started, moves.refine, has_rounds_left),
+
+        state(AwaitingApproval)
+        .notifies(mailing.mail_awaiting_approval, mailing.ask_for_approval)
+        .on(ApproveTrip, Booking, moves.book_approved, no_late_result, is_the_chosen_option),
+
+        of=TripState,
     )
-    .then(ResultsFound, searching.results_found)
-    .on(ResultsFound, Found, moves.keep_options, something_fits)
-    .on(ResultsFound, NoMatch, moves.explain, nothing_fits)
     .on(CancelTrip, Canceled, moves.cancel)
     .expires(time_limit_or_departure, Expired, moves.expire),
 
-    state(Found)
-    .runs(mailing.send_email)
-    .then(EmailSent, mailing.email_sent)
-    .on(EmailSent, Sent, moves.await_choice)
-    .on(CancelTrip, Canceled, moves.cancel)
-    .expires(time_limit_or_departure, Expired, moves.expire),
+    phase(
+        "Booking",
 
-    state(Sent)
-    .on(BookTrip, Booking, moves.book, was_offered, needs_no_approval)
-    .on(BookTrip, AwaitingApproval, moves.await_approval, was_offered, needs_approval)
-    .on(RefineTrip, Started, moves.refine, has_rounds_left)
-    .on(CancelTrip, Canceled, moves.cancel)
-    .expires(time_limit_or_departure, Expired, moves.expire),
+        state(Booking)
+        .runs(
+            booking.reprice,
+            booking.book_accommodation.undone_by(booking.release_accommodation),
+            booking.book_flights,
+        )
+        .then(TripBooked, booking.trip_booked)
+        .on(TripBooked, Booked, moves.confirm)
+        .on(OfferLost, Started, moves.search_again, has_rounds_left)
+        .on(OfferLost, Expired, moves.give_up, was_the_last_round),
 
-    state(NoMatch)
-    .notifies(mailing.mail_no_match)
-    .on(RefineTrip, Started, moves.refine, has_rounds_left)
-    .on(CancelTrip, Canceled, moves.cancel)
-    .expires(time_limit_or_departure, Expired, moves.expire),
+        settled(Booked).notifies(mailing.mail_confirmation),
+    ),
 
-    state(AwaitingApproval)
-    .notifies(mailing.mail_awaiting_approval, mailing.ask_for_approval)
-    .on(ApproveTrip, Booking, moves.book_approved, is_the_chosen_option)
-    .on(CancelTrip, Canceled, moves.cancel)
-    .expires(time_limit_or_departure, Expired, moves.expire),
-
-    state(Booking)
-    .runs(
-        booking.reprice,
-        booking.book_accommodation.undone_by(booking.release_accommodation),
-        booking.book_flights,
-    )
-    .then(TripBooked, booking.trip_booked)
-    .on(TripBooked, Booked, moves.confirm)
-    .on(OfferLost, Started, moves.search_again, has_rounds_left)
-    .on(OfferLost, Expired, moves.give_up, was_the_last_round),
-
-    final(Booked).notifies(mailing.mail_confirmation),
     final(Canceled).notifies(mailing.mail_cancellation),
     final(Expired).notifies(mailing.mail_expiry),
 
     alerts=(mailing.alert_operator, mailing.alert_traveller),
+    version=2,
 )  # fmt: skip

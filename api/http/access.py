@@ -1,18 +1,18 @@
-"""Who is calling: the operator, who may do anything, or one trip's traveller."""
+"""Who is calling, by their key, token or sign-in. What they may do is the desk's to say."""
 
 import hmac
 import re
-from dataclasses import dataclass
 from datetime import timedelta
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from api.http.gate import comes_from_another_site
 from api.wiring import Runtime
-from statemachine import Instance, UnknownInstance
-from tripagent.trip.states import TripState
+from statemachine import UnknownInstance
+from tripagent.desk import OPERATOR, Actor, Desk, Visit
+from tripagent.desk.commands import OVERSEE, SEE_A_TRIP, Right
 
 SIGN_IN_COOKIE = "tripagent_sign_in"
 SIGN_IN_LASTS = timedelta(hours=12)
@@ -21,18 +21,13 @@ _TRIP_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _BEARER = HTTPBearer(auto_error=False, description="The API key, or a trip's `token`.")
 
 
-@dataclass(frozen=True)
-class Visit:
-    """A caller at a trip that they may see."""
-
-    runtime: Runtime
-    instance: Instance
-    is_operator: bool
-
-
 def service_of(request: Request) -> Runtime:
     runtime: Runtime = request.app.state.runtime
     return runtime
+
+
+async def _desk(request: Request) -> Desk:
+    return service_of(request).desk
 
 
 def same_secret(given: str, kept: str) -> bool:
@@ -66,27 +61,19 @@ def refuse_cross_site_write(request: Request) -> None:
         raise HTTPException(403, "a page of another site may not use the console's sign-in")
 
 
-async def trip_by_id(runtime: Runtime, trip_id: str) -> Instance:
+async def visit_by_id(desk: Desk, actor: Actor, trip_id: str) -> Visit:
     if not _TRIP_ID.fullmatch(trip_id):
         raise UnknownInstance(trip_id)
-    return await runtime.engine.get(trip_id)
+    return await desk.visit(actor, trip_id)
 
 
-async def trip_by_token(runtime: Runtime, token: str) -> Instance | None:
+async def visit_by_token(desk: Desk, token: str) -> Visit | None:
     trip_id, _, secret = token.partition(".")
-    try:
-        instance = await trip_by_id(runtime, trip_id) if secret else None
-    except UnknownInstance:
-        return None
-    if instance is None or not isinstance(instance.state, TripState):
-        return None
-    return instance if same_secret(secret, instance.state.trip.token) else None
+    return await desk.admit(trip_id, secret) if secret and _TRIP_ID.fullmatch(trip_id) else None
 
 
-async def _traveller(
-    request: Request, bearer: HTTPAuthorizationCredentials | None
-) -> Instance | None:
-    """The trip whose token was shown, or None for the operator."""
+async def _traveller(request: Request, bearer: HTTPAuthorizationCredentials | None) -> Visit | None:
+    """The traveller whose token was shown, at their trip, or None for the operator."""
     runtime = service_of(request)
     key = runtime.settings.api_key
     if bearer and key and same_secret(bearer.credentials, key.get_secret_value()):
@@ -94,7 +81,7 @@ async def _traveller(
     if bearer is None and is_signed_in(request):
         refuse_cross_site_write(request)
         return None
-    own = await trip_by_token(runtime, bearer.credentials) if bearer else None
+    own = await visit_by_token(runtime.desk, bearer.credentials) if bearer else None
     if own is None and key is not None:
         detail = "that is neither the API key nor a trip's token" if bearer else "no key was given"
         challenge = {"WWW-Authenticate": "Bearer"}
@@ -106,24 +93,30 @@ _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 _TripId = Annotated[str, Path(alias="id", description="The trip's `id`.")]
 
 
-async def _operator(request: Request, bearer: _Bearer) -> Runtime:
-    if await _traveller(request, bearer):
-        raise HTTPException(403, "only the operator may do this; a trip's token may not")
-    return service_of(request)
+def caller_with(right: Right) -> Any:
+    """A dependency: the caller, if they have this right over all trips."""
+
+    async def actor(request: Request, bearer: _Bearer) -> Actor:
+        own = await _traveller(request, bearer)
+        caller = own.actor if own else OPERATOR
+        service_of(request).desk.permit(caller, right)
+        return caller
+
+    return Depends(actor)
 
 
-async def _operator_visit(request: Request, bearer: _Bearer, trip_id: _TripId) -> Visit:
-    runtime = await _operator(request, bearer)
-    return Visit(runtime, await trip_by_id(runtime, trip_id), is_operator=True)
+def visitor_with(right: Right) -> Any:
+    """A dependency: the caller at the trip in the path, if they have this right there."""
+
+    async def visit(request: Request, bearer: _Bearer, trip_id: _TripId) -> Visit:
+        desk, own = service_of(request).desk, await _traveller(request, bearer)
+        desk.permit(own.actor if own else OPERATOR, right, trip_id)
+        return own or await visit_by_id(desk, OPERATOR, trip_id)
+
+    return Depends(visit)
 
 
-async def _visit(request: Request, bearer: _Bearer, trip_id: _TripId) -> Visit:
-    runtime, own = service_of(request), await _traveller(request, bearer)
-    if own and own.id != trip_id:
-        raise HTTPException(403, "this token is for another trip")
-    return Visit(runtime, own or await trip_by_id(runtime, trip_id), is_operator=own is None)
-
-
-Operator = Annotated[Runtime, Depends(_operator)]
-OperatorAtTrip = Annotated[Visit, Depends(_operator_visit)]
-AnyoneAtTrip = Annotated[Visit, Depends(_visit)]
+DeskInUse = Annotated[Desk, Depends(_desk)]
+Overseer = Annotated[Actor, caller_with(OVERSEE)]
+OverseerAtTrip = Annotated[Visit, visitor_with(OVERSEE)]
+AnyoneAtTrip = Annotated[Visit, visitor_with(SEE_A_TRIP)]

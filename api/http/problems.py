@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from api.http.answers import Criteria, Question
-from api.http.answers.answer import Answer
+from api.http.answers.answer import Answer, Words
 from statemachine import (
     Erased,
     KeyReused,
@@ -21,8 +21,7 @@ from statemachine import (
     StorageUnavailable,
     UnknownInstance,
 )
-from tripagent.desk.desk import Fault, Invalid
-from tripagent.trip.steps.reading import Incomplete
+from tripagent.desk import Forbidden, Incomplete, Invalid
 
 log = logging.getLogger("api")
 
@@ -36,7 +35,7 @@ class Objection(Answer):
     """Why a detail cannot be used. `field` is a path such as `travellers.0.given_name`."""
 
     field: str
-    reason: str
+    reason: Words
 
 
 class Problem(BaseModel):
@@ -64,9 +63,11 @@ def problem_for(error: Exception) -> Problem:
         case HTTPException():
             return problem(error.status_code, error.detail)
         case RequestValidationError():
-            return problem_for(Invalid(*map(_fault, error.errors()[:_MOST_ERRORS])))
+            return _objecting([_objection(each) for each in error.errors()[:_MOST_ERRORS]])
         case Invalid():
-            return problem(422, str(error), errors=error.faults)
+            return _objecting([Objection.read(each, error.language) for each in error.objections])
+        case Forbidden():
+            return problem(403, str(error))
         case Incomplete(reading=reading):
             return problem(422, str(error), criteria=reading.criteria, questions=reading.questions)
         case Refused():
@@ -86,6 +87,7 @@ _PLAIN: dict[type[Exception], tuple[int, str]] = {
 EXPECTED = (
     HTTPException,
     RequestValidationError,
+    Forbidden,
     Invalid,
     Incomplete,
     Refused,
@@ -94,7 +96,11 @@ EXPECTED = (
 )
 
 
-def _fault(error: Mapping[str, Any]) -> Fault:
+def _objecting(errors: list[Objection]) -> Problem:
+    return problem(422, "; ".join(f"{e.field}: {e.reason}" for e in errors), errors=errors)
+
+
+def _objection(error: Mapping[str, Any]) -> Objection:
     """One of pydantic's errors, without its input, which may be a passport number."""
     path = [str(part) for part in error["loc"] if not _UNION_BRANCH.search(str(part))] or ["body"]
     field = ".".join(path[1:] if path[0] in ("body", "query", "header") else path) or "body"
@@ -103,7 +109,7 @@ def _fault(error: Mapping[str, Any]) -> Fault:
         field, reason = "body", f"not valid JSON: {error['ctx']['error']} at character {field}"
     elif field == "body" and isinstance(error.get("input"), bytes):
         reason = "send JSON, with the header Content-Type: application/json"
-    return Fault(field=_encodable(field[:200]), reason=_encodable(reason))
+    return Objection(field=_encodable(field[:200]), reason=_encodable(reason))
 
 
 def _encodable(text: str) -> str:

@@ -9,15 +9,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from api.http.bodies import BookBody
 from api.pages.forms import Form
 from api.pages.rendering import say
-from statemachine import Entry
+from tripagent.desk import Happening
+from tripagent.desk.bodies import BookBody
 from tripagent.domain.language import Language
 from tripagent.domain.options import TripOption
 from tripagent.domain.request import TripRequest
 from tripagent.locales.phrasebook import LOCALES
-from tripagent.trip.signals import BookTrip
 
 EARLIEST_BIRTH = date(1900, 1, 1)
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
@@ -61,16 +60,14 @@ def _traveller(form: Form, person: str, with_passport: bool) -> dict[str, Any]:
     return details
 
 
-def names_given_before(entries: Sequence[Entry]) -> Form:
+def names_given_before(history: Sequence[Happening]) -> Form:
     """Spares retyping after a lost offer. Whoever has the link sees no birthday or passport."""
-    choices = [entry.data["travellers"] for entry in entries if entry.name == BookTrip.__name__]
-    return Form(
-        {
-            f"travellers.{index}.{name}": traveller[name]
-            for index, traveller in enumerate(choices[-1] if choices else ())
-            for name in ("given_name", "family_name")
-        }
-    )
+    parties = [each.gist.travellers for each in history if each.gist.travellers]
+    form = Form()
+    for index, traveller in enumerate(parties[-1] if parties else ()):
+        form.typed[f"travellers.{index}.given_name"] = traveller.given_name
+        form.typed[f"travellers.{index}.family_name"] = traveller.family_name
+    return form
 
 
 def roles(request: TripRequest) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from api.http.bodies import LONGEST_QUESTION
 from api.pages.rendering import say
+from tripagent.desk.bodies import LONGEST_QUESTION
+from tripagent.domain.criteria import FIRST_DAY, LAST_DAY
 from tripagent.domain.language import Language
 
 
@@ -40,9 +41,10 @@ class Form:
     def today(self) -> date | None:
         """The browser's date, which a script fills in."""
         try:
-            return date.fromisoformat(self.value("today"))
+            today = date.fromisoformat(self.value("today"))
         except ValueError:
             return None
+        return today if FIRST_DAY <= today <= LAST_DAY else None
 
 
 async def _posted(request: Request) -> Form:

@@ -1,14 +1,12 @@
-"""A trip's journal as the lines of a timeline."""
+"""A trip's history as the lines of a timeline."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from api.http.answers import Event
 from api.pages.console import words
-from tripagent.desk.history import Happening
-from tripagent.presenting import one_line
+from tripagent.desk import Gist, Happening, Report
+from tripagent.presenting import in_words, one_line
 
 _NOTE = "StepNoted"
 _OF_A_STEP = {
@@ -23,13 +21,15 @@ _OF_A_STEP = {
     "FoundUnreadable": ("failed", "stuck"),
     "AlertDropped": ("given up", "amiss"),
 }
+_OF_THE_TRIP = {
+    "InstanceUpgraded": ("Trip", "carried over from an earlier release", "quiet"),
+}
 _DELIVERIES = {
     "sent": "Handed to the mail server.",
     "uncertain": "The mail server did not confirm that it took the mail.",
     "kept": "Kept here, since no mail server is set up.",
     "not needed": "Not needed.",
 }
-_OFFERS = ("whole", "outward", "homeward", "stays")
 _MOST_REASONS = 5
 
 
@@ -41,6 +41,7 @@ class Line:
     outcome: str
     """What became of a step or, for a move, the state that it led to."""
     tone: str
+    actor: str | None
     guards: dict[str, bool]
     remarks: tuple[str, ...]
 
@@ -49,47 +50,54 @@ def timeline(history: list[Happening]) -> list[Line]:
     """Of a step's notes, only that each attempt has begun. Mail is shown by itself."""
     lines: list[Line] = []
     latest: dict[str | None, str] = {}
-    for entry in history:
-        data = Event.of(entry, "en", for_operator=True).data
-        step = data.get("step")
-        if entry.name != _NOTE or not (latest.get(step) == _NOTE or "mail" in data.get("note", ())):
-            lines.append(_line(entry, data))
-        latest[step] = entry.name
+    for each in history:
+        step = each.what.step if isinstance(each.what, Report) else None
+        if each.name != _NOTE or not (latest.get(step) == _NOTE or each.is_about_mail):
+            lines.append(_line(each))
+        latest[step] = each.name
     return lines
 
 
-def _line(entry: Happening, data: dict[str, Any]) -> Line:
-    title, outcome, tone = entry.name, words(entry.state), "move"
-    if "step" in data:
-        title = data["step"]
-        outcome, tone = _OF_A_STEP.get(entry.name, (words(entry.name).lower(), "quiet"))
-    remarks = tuple(one_line(remark) for remark in _remarks(data) if remark)
-    return Line(entry.seq, entry.at, words(title), outcome, tone, entry.guards, remarks)
+def _line(happening: Happening) -> Line:
+    name, what = happening.name, happening.what
+    remarks = [*_of_the_gist(happening.gist)]
+    if not isinstance(what, Report):
+        title, outcome, tone = name, words(happening.state), "move"
+    elif what.step:
+        title, (outcome, tone) = what.step, _OF_A_STEP.get(name, (words(name).lower(), "quiet"))
+    else:
+        title, outcome, tone = _OF_THE_TRIP.get(name, (name, "cannot be read", "stuck"))
+    if isinstance(what, Report):
+        remarks += _of_the_report(what)
+    shown = tuple(one_line(remark) for remark in remarks if remark)
+    seq, at, actor, guards = happening.seq, happening.at, happening.actor, happening.guards
+    return Line(seq, at, words(title), outcome, tone, actor, guards, shown)
 
 
-def _remarks(data: dict[str, Any]) -> Iterator[str | None]:
-    if data.get("question"):
-        yield f"“{data['question']}”"
-    yield from map(data.get, ("model_note", "obstacle", "notice"))
-    yield data.get("event", {}).get("notice")
-    if "error" in data:
-        yield f"Attempt {data['attempt']}: {data['error']}" if "attempt" in data else data["error"]
-    if data.get("due_at"):
-        yield f"Next attempt at {datetime.fromisoformat(data['due_at']):%H:%M:%S}."
-    if "done" in data:
-        yield "Done." if data["done"] else "Not done."
-    result = data.get("result")
-    if isinstance(result, str):
-        yield _DELIVERIES.get(result)
-    yield from _findings(result if isinstance(result, dict) else data)
+def _of_the_report(report: Report) -> Iterator[str]:
+    if report.error:
+        yield f"Attempt {report.attempt}: {report.error}" if report.attempt else report.error
+    if report.due_at:
+        yield f"Next attempt at {report.due_at:%H:%M:%S}."
+    if report.done is not None:
+        yield "Done." if report.done else "Not done."
+    if report.reference:
+        yield f"Reference {report.reference}"
 
 
-def _findings(result: dict[str, Any]) -> Iterator[str | None]:
-    if offers := sum(result.get(kind, 0) for kind in _OFFERS):
-        yield f"{offers:,} offer{'s' * (offers > 1)}."
-    if dropped := result.get("dropped"):
-        reasons = list(dict.fromkeys(offer["reason"] for offer in dropped))
-        yield f"{len(dropped):,} left out: {'; '.join(reasons[:_MOST_REASONS])}"
-    if result.get("reference"):
-        yield f"Reference {result['reference']}"
-    yield result.get("model_failure")
+def _of_the_gist(gist: Gist) -> Iterator[str]:
+    if gist.question:
+        yield f"“{gist.question}”"
+    if gist.model_note:
+        yield gist.model_note
+    if gist.reason:
+        yield in_words(gist.reason, "en")
+    if gist.delivery:
+        yield _DELIVERIES.get(gist.delivery, "")
+    if gist.offers:
+        yield f"{gist.offers:,} offer{'s' * (gist.offers > 1)}."
+    if gist.dropped:
+        reasons = list(dict.fromkeys(in_words(offer.reason, "en") for offer in gist.dropped))
+        yield f"{len(gist.dropped):,} left out: {'; '.join(reasons[:_MOST_REASONS])}"
+    if gist.reference:
+        yield f"Reference {gist.reference}"

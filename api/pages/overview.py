@@ -8,21 +8,20 @@ from urllib.parse import urlencode
 
 from fastapi import Depends, Query, Request, Response
 
-from api.http.access import Operator, service_of
-from api.http.bodies import EXAMPLE_QUESTION
+from api.http.access import DeskInUse, Overseer, caller_with
 from api.http.problems import problem_for
 from api.pages.console import console_page, console_router, words
 from api.pages.diagram import process_diagram
 from api.pages.forms import Form, Posted
 from api.pages.rendering import see_other
-from statemachine import Instance, Overloaded, StartKey
+from statemachine import Overloaded, StartKey
+from tripagent.desk import Actor, Desk, Incomplete, TripView
+from tripagent.desk.bodies import EXAMPLE_QUESTION, TripBody
+from tripagent.desk.commands import FIND
 from tripagent.domain.criteria import Criteria
 from tripagent.domain.request import Place
 from tripagent.locales.phrasebook import show
 from tripagent.presenting import Fact, RequestView, present_request
-from tripagent.trip.signals import FindTrip
-from tripagent.trip.states import Trip, TripState, WithSelection
-from tripagent.trip.steps.reading import Incomplete
 
 router = console_router()
 
@@ -47,33 +46,36 @@ _Listing = Annotated[Listing, Depends()]
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    instance: Instance
-    trip: Trip | None = None
+    view: TripView
     request: RequestView | None = None
     total: str = ""
 
 
 @router.get("/")
 async def overview(
-    request: Request, _: Operator, listing: _Listing, example: bool = False
+    request: Request, desk: DeskInUse, actor: Overseer, listing: _Listing, example: bool = False
 ) -> Response:
-    return await _show(request, listing, Form({"question": EXAMPLE_QUESTION} if example else {}))
+    return await _show(
+        request, desk, actor, listing, Form({"question": EXAMPLE_QUESTION} if example else {})
+    )
 
 
 @router.post("/")
-async def ask(request: Request, runtime: Operator, form: Posted) -> Response:
+async def ask(
+    request: Request, desk: DeskInUse, actor: Annotated[Actor, caller_with(FIND.who)], form: Posted
+) -> Response:
     question, status = form.question("en"), 422
     if question == "":
         form.reject("question", "Say where and when, and to which address the options should go.")
     if not question:
-        return await _show(request, Listing(), form, status)
+        return await _show(request, desk, actor, Listing(), form, status)
     # The box and its text together: sent twice, they make one trip; edited, another.
     box = form.value("box") or secrets.token_hex()
     digest = sha256(f"console {box} {question}".encode()).hexdigest()
-    signal, understood = FindTrip(question=question, today=form.today), None
+    body, understood = TripBody(question=question, today=form.today), None
     try:
-        instance = await runtime.desk.find(signal, StartKey(digest, digest))
-        return see_other(request, f"console/trips/{instance.id}")
+        view = await desk.find(actor, body, StartKey(digest, digest))
+        return see_other(request, f"console/trips/{view.id}")
     except Incomplete as incomplete:
         form.reject("question", *(each.question for each in incomplete.reading.questions))
         understood = _understood(incomplete.reading.criteria)
@@ -81,7 +83,7 @@ async def ask(request: Request, runtime: Operator, form: Posted) -> Response:
         problem = problem_for(overloaded)
         form.reject("question", f"{problem.detail.capitalize()}.")
         status = problem.status
-    return await _show(request, Listing(), form, status, understood)
+    return await _show(request, desk, actor, Listing(), form, status, understood)
 
 
 def _understood(criteria: Criteria) -> list[Fact]:
@@ -98,21 +100,27 @@ def _understood(criteria: Criteria) -> list[Fact]:
 
 async def _show(
     request: Request,
+    desk: Desk,
+    actor: Actor,
     listing: Listing,
     form: Form,
     status: int = 200,
     understood: list[Fact] | None = None,
 ) -> Response:
-    engine = service_of(request).engine
+    engine = desk.engine
     census = await engine.census()
-    found = await engine.newest(
-        state=listing.state, with_incident=listing.stuck, after=listing.after, limit=PAGE_SIZE + 1
+    found = await desk.trips(
+        actor,
+        state=listing.state,
+        with_incident=listing.stuck,
+        after=listing.after,
+        limit=PAGE_SIZE + 1,
     )
     stuck = []
     if not listing.after and not listing.stuck:
         # No index has both: asked for the stuck ones of a state, SQLite reads the whole state.
-        stuck = await engine.newest(with_incident=True, limit=PAGE_SIZE)
-        stuck = [each for each in stuck if listing.state in (None, each.state_name)]
+        stuck = await desk.trips(actor, with_incident=True, limit=PAGE_SIZE)
+        stuck = [each for each in stuck if listing.state in (None, each.state)]
     listed = {instance.id: instance for instance in (*stuck, *found[:PAGE_SIZE])}
     counts = dict.fromkeys(engine.process.states, 0) | census.by_state
     return console_page(
@@ -128,17 +136,15 @@ async def _show(
         counts=counts,
         incidents=census.incidents,
         diagram=await process_diagram(engine, census),
-        rows=[_row(each) for each in sorted(listed.values(), key=lambda i: i.incident is None)],
+        rows=[_row(each) for each in sorted(listed.values(), key=lambda i: i.trouble is None)],
         older=listing.address(found[PAGE_SIZE - 1].id) if len(found) > PAGE_SIZE else None,
     )
 
 
-def _row(instance: Instance) -> Row:
-    state = instance.state
-    if not isinstance(state, TripState):
-        return Row(instance)
-    total = None
-    if isinstance(state, WithSelection):
-        total = getattr(state, "confirmation", state.selection.option).total
-    request = present_request(state.trip.request, "en")
-    return Row(instance, state.trip, request, show(total, "en") if total else "")
+def _row(view: TripView) -> Row:
+    if (trip := view.particulars) is None:
+        return Row(view)
+    priced = trip.confirmation or (trip.selection.option if trip.selection else None)
+    return Row(
+        view, present_request(trip.request, "en"), show(priced.total, "en") if priced else ""
+    )

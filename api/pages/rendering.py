@@ -47,7 +47,7 @@ def page(
         "language": language,
         "say": partial(say, language),
         "as_in_mail": partial(as_in_mail, language),
-        "demo": service_of(request).desk.agents.is_demo,
+        "demo": service_of(request).desk.is_demo,
         "live": None,
         "working": False,
         "refusal": None,

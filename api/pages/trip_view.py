@@ -1,10 +1,9 @@
-"""What both the traveller's page and the console show of a trip."""
+"""What both the traveller's page and the console show of a trip, in words."""
 
 from dataclasses import dataclass, replace
 
-from api.http.answers.trips import route_of
-from statemachine import Instance
-from tripagent.desk.desk import Desk
+from api.links import PageLinks
+from tripagent.desk import Particulars
 from tripagent.domain.language import Language
 from tripagent.presenting import (
     Fact,
@@ -17,14 +16,11 @@ from tripagent.presenting import (
     present_request,
     present_travellers,
 )
-from tripagent.trip.states import Booked, TripState, WithOptions, WithSelection
 
 
 @dataclass(frozen=True, slots=True)
-class TripView:
+class TripInWords:
     request: RequestView
-    signals: tuple[str, ...]
-    """Those that the declaration allows now, named like their routes."""
     round: int
     notice: str
     options: tuple[OptionView, ...] = ()
@@ -34,22 +30,20 @@ class TripView:
     references: tuple[Fact, ...] = ()
 
 
-def present_trip(desk: Desk, instance: Instance, state: TripState, language: Language) -> TripView:
-    request, notice = state.trip.request, getattr(state, "notice", None)
-    view = TripView(
-        request=present_request(request, language),
-        signals=tuple(map(route_of, desk.signals(instance))),
-        round=state.trip.round,
-        notice=one_line(in_words(notice, language)) if notice else "",
-    )
-    if isinstance(state, Booked):
-        booking = present_booking(state.selection, state.confirmation, request, language)
-        view = replace(view, chosen=booking.option, references=booking.references)
-    elif isinstance(state, WithSelection):
-        view = replace(view, chosen=present_option(state.selection.option, request, language))
-    elif isinstance(state, WithOptions):
-        options = tuple(present_option(option, request, language) for option in state.options)
-        view = replace(view, options=options)
-    if isinstance(state, WithSelection):
-        view = replace(view, travellers=present_travellers(state.selection.travellers))
-    return view
+def present_trip(trip: Particulars, language: Language) -> TripInWords:
+    request, selection = trip.request, trip.selection
+    notice = one_line(in_words(trip.notice, language)) if trip.notice else ""
+    shown = TripInWords(present_request(request, language), trip.round, notice)
+    if selection is None:
+        options = tuple(present_option(option, request, language) for option in trip.options)
+        return replace(shown, options=options)
+    shown = replace(shown, travellers=present_travellers(selection.travellers))
+    if trip.confirmation is None:
+        return replace(shown, chosen=present_option(selection.option, request, language))
+    booking = present_booking(selection, trip.confirmation, request, language)
+    return replace(shown, chosen=booking.option, references=booking.references)
+
+
+def travellers_address(trip_id: str, trip: Particulars) -> str:
+    """Of the traveller's page, from the service's root."""
+    return PageLinks("").for_traveller(trip_id, trip.secret).removeprefix("/")

@@ -12,11 +12,11 @@ import httpx
 import pytest
 
 from api.cli.commands import main
-from api.http.bodies import EXAMPLE_QUESTION
 from tests.api.catalogs import write_catalog
 from tests.api.harness import PHONE, RITA
 from tests.fakes.smtp import SmtpServer
 from tests.processes import served, tripagent
+from tripagent.desk.bodies import EXAMPLE_QUESTION
 
 
 @pytest.fixture

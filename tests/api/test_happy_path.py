@@ -50,10 +50,11 @@ async def test_the_journal_shows_each_move_with_its_guards(app):
 
     moves = [event for event in await app.events(trip) if "step" not in event["data"]]
 
+    rules = ["was_offered", "party_fits", "suppliers_agree", "no_late_result", "needs_no_approval"]
     assert [(move["name"], move["state"], move["data"].get("guards")) for move in moves] == [
         ("SearchStarted", "Started", None),
         ("ResultsFound", "Found", {"something_fits": True}),
         ("EmailSent", "Sent", None),
-        ("BookTrip", "Booking", {"was_offered": True, "needs_no_approval": True}),
+        ("BookTrip", "Booking", dict.fromkeys(rules, True)),
         ("TripBooked", "Booked", None),
     ]

@@ -7,9 +7,9 @@ from pathlib import Path
 import httpx
 import pytest
 
-from api.http.bodies import EXAMPLE_QUESTION
 from tests.api.harness import bearer
 from tests.processes import served
+from tripagent.desk.bodies import EXAMPLE_QUESTION
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"

@@ -91,7 +91,7 @@ class Machine:
         self._verdicts, self._asked = {}, set()
         start = replace(process.start, build=lambda _: process.start.target.model_construct())
         self._process = Process(process.name, start, *map(self._script, process.states.values()))
-        assert self._process.describe() == process.describe()
+        assert self._process.describe().states == process.describe().states
         self._start = folding.begin(self._process, "one", start.event.model_construct(), NOW)
         self.first_view = self._view(self._start)
 

@@ -4,6 +4,8 @@ from contextlib import suppress
 from datetime import timedelta
 
 from statemachine import Refused
+from tripagent.desk import OPERATOR, Actor, Visit
+from tripagent.desk.commands import BOOK, CANCEL, RESOLVE, RETRY
 from tripagent.domain.criteria import StatedCriteria
 from tripagent.domain.travellers import Passport, Traveller
 from tripagent.trip.signals import FindTrip
@@ -39,14 +41,16 @@ class Customer:
         return timedelta(minutes=self._dice.choice((1, 45, 2 * 24 * 60)))
 
     async def choose(self, desk, trip):
+        actor = Actor.traveller_of(trip.id)
         with suppress(Refused):
             if len(self.accepted) >= _MOST_CHOICES:
-                await desk.cancel(trip)
+                await _run(desk, actor, CANCEL, trip)
                 return
             option = self._dice.choice(trip.state.options)
             self.accepted[option.id] = option
+            choice = {"option_id": option.id, "travellers": self._party, "phone": "+351912345678"}
             for _ in range(self._dice.choice((1, 1, 2))):  # Some press the button twice.
-                await desk.book(trip, option.id, self._party, "+351912345678")
+                await _run(desk, actor, BOOK, trip, **choice)
 
 
 class Operator:
@@ -68,13 +72,13 @@ class Operator:
                 or trip.state_name != "Booking"
                 or self._dice.random() < 0.4
             ):
-                await desk.retry(trip)
+                await _run(desk, OPERATOR, RETRY, trip)
             elif incident.step == "release_accommodation":
                 await self._release(desk, trip)
             else:
                 fake = self._airline if incident.step == "book_flights" else self._hotels
                 sale = _listed(fake, f"{trip.id}-{trip.entered}-{incident.step}")
-                await desk.resolve(trip, sale is not None, sale and reference_of(sale))
+                await _resolve(desk, trip, sale is not None, sale and reference_of(sale))
 
     async def _review(self, desk, trip):
         task = trip.stuck_tasks[0]
@@ -87,13 +91,23 @@ class Operator:
             in_booking = not given_up and sale.key.startswith(f"{trip.id}-{trip.entered}-")
             confirmed = reference_of(sale) in str(getattr(trip.state, "confirmation", ""))
             sale.cancelled = not (in_booking or confirmed)
-        await desk.resolve(trip, True, None)
+        await _resolve(desk, trip, True, None)
 
     async def _release(self, desk, trip):
         by_hand = self._dice.random() < 0.6
         for sale in self._hotels.held:
             sale.cancelled = by_hand and sale.key.startswith(f"{trip.id}-{trip.entered}-")
-        await desk.resolve(trip, by_hand, None)
+        await _resolve(desk, trip, by_hand, None)
+
+
+async def _run(desk, actor, command, trip, **body):
+    """On the trip as they last saw it, which may be out of date."""
+    await desk.run(command, Visit(desk.engine, desk.agents, actor, trip), command.body(**body))
+
+
+async def _resolve(desk, trip, done, reference):
+    outcome = "done" if done else "not_done"
+    await _run(desk, OPERATOR, RESOLVE, trip, outcome=outcome, reference=reference)
 
 
 def names(incident, sale):

@@ -15,7 +15,7 @@ from tests.fakes.liteapi import FakeLiteApi, Hotel, Room
 from tests.simulation import faults
 from tests.simulation.people import Customer, Operator
 from tests.simulation.workers import Worker
-from tripagent.desk.desk import Desk
+from tripagent.desk import Desk
 from tripagent.mail import TemplateMailWriter
 from tripagent.process import TRIP
 from tripagent.rates import ReferenceRates

@@ -1,1 +1,36 @@
-"""What callers can do with a trip, and see of it."""
+"""What callers can do with a trip, and see of it. Every channel comes in through here.
+
+`commands` is the table of what can be done and by whom, and `Desk` carries it out.
+"""
+
+from tripagent.desk import bodies, commands
+from tripagent.desk.actors import OPERATOR, Actor
+from tripagent.desk.calls import Visit
+from tripagent.desk.desk import PROCESS, Desk
+from tripagent.desk.gist import Gist
+from tripagent.desk.history import Happening, Report
+from tripagent.desk.refusals import AlreadyDone, Forbidden, Invalid
+from tripagent.desk.views import Particulars, Stage, TripView
+from tripagent.trip.guards import MAX_ROUNDS
+from tripagent.trip.steps.reading import Incomplete
+
+__all__ = [
+    "MAX_ROUNDS",
+    "OPERATOR",
+    "PROCESS",
+    "Actor",
+    "AlreadyDone",
+    "Desk",
+    "Forbidden",
+    "Gist",
+    "Happening",
+    "Incomplete",
+    "Invalid",
+    "Particulars",
+    "Report",
+    "Stage",
+    "TripView",
+    "Visit",
+    "bodies",
+    "commands",
+]

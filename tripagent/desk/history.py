@@ -1,12 +1,13 @@
 """A trip's journal as typed values, whichever release wrote it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from statemachine import Engine, Entry, Event
+from statemachine import Engine, Entry, Event, Past
+from tripagent.desk.gist import Gist, gist_of
 from tripagent.trip.steps.mailing import Outgoing
 from tripagent.trip.steps.purchasing import PurchaseNote
 
@@ -38,29 +39,46 @@ class Happening:
     name: str
     state: str
     """The state after it."""
+    actor: str | None
     guards: dict[str, bool]
     what: Event | Report
 
+    @property
+    def gist(self) -> Gist:
+        what = self.what
+        return gist_of(what.event or what.result if isinstance(what, Report) else what)
 
-def happening(engine: Engine, entry: Entry) -> Happening:
+    @property
+    def is_about_mail(self) -> bool:
+        return isinstance(self.what, Report) and isinstance(self.what.note, Outgoing)
+
+
+async def history_of(engine: Engine, trip_id: str) -> list[Happening]:
+    return [_happening(engine, entry) for entry in await engine.history(trip_id)]
+
+
+def _happening(engine: Engine, entry: Entry) -> Happening:
     what: Event | Report
     try:
         what = _what(engine, entry)
     except (ValueError, KeyError):  # one damaged row must not hide the others
         what = Report(error="stored data cannot be read")
-    return Happening(entry.seq, entry.at, entry.name, entry.state, entry.guards, what)
+    return Happening(entry.seq, entry.at, entry.name, entry.state, entry.actor, entry.guards, what)
 
 
 def _what(engine: Engine, entry: Entry) -> Event | Report:
-    process, data = engine.process, dict(entry.data)
-    if entry.name in process.events:
-        return process.events[entry.name].model_validate(data)
+    if entry.name in engine.process.events:
+        return engine.event_of(entry) or Report()
+    data = dict(entry.data)
     if "event" in data:
-        data["event"] = process.events[data["event_name"]].model_validate(data["event"])
+        name, version = data["event_name"], data["event_version"]
+        inner = replace(entry, name=name, version=version, data=data["event"])
+        data["event"] = engine.event_of(inner)
     if data.get("result") is not None:
-        shape = process.steps[data["step"]].result_shape
+        shape = engine.process.steps[data["step"]].result_shape
         data["result"] = shape.read(data["result"], entry.versions)
     if "note" in data:
-        kind = Outgoing if process.steps[data["step"]].sends else PurchaseNote
-        data["note"] = kind.model_validate(data["note"])
+        step = engine.process.steps[data["step"]]
+        past = Past(entry.version, {}, {step.name: data["note"]})
+        data["note"] = past.note_of(step, step.notes or PurchaseNote)
     return Report.model_validate(data)

@@ -8,6 +8,7 @@ import phonenumbers
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from tripagent.domain.options import TripOption
+from tripagent.domain.reasons import Reason
 from tripagent.domain.value import Value
 
 
@@ -82,4 +83,4 @@ class Objection(Value):
     """Why a detail cannot be used. `field` is a path such as `travellers.0.given_name`."""
 
     field: str
-    reason: str
+    reason: Reason | str

@@ -1,10 +1,15 @@
-"""The claims on which a trip's moves depend, and its deadline. All pure."""
+"""The claims on which a trip's moves depend, and its deadline. All pure.
+
+A guard's name is the code of the reason that a refused caller is given.
+"""
 
 from datetime import UTC, datetime, time, timedelta
 
-from statemachine import Event
+from statemachine import state_guard
 from tripagent import places
+from tripagent.domain.reasons import Reason
 from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import Objection
 from tripagent.trip.events import ResultsFound
 from tripagent.trip.signals import ApproveTrip, BookTrip
 from tripagent.trip.states import (
@@ -17,6 +22,7 @@ from tripagent.trip.states import (
 )
 
 MAX_ROUNDS = 20
+_YOUNGEST_ADULT_FARE = 12
 
 
 def something_fits(_: Started, found: ResultsFound) -> bool:
@@ -31,11 +37,37 @@ def was_offered(sent: Sent, book: BookTrip) -> bool:
     return sent.option(book.option_id) is not None
 
 
+def party_fits(sent: Sent, book: BookTrip) -> bool:
+    return not objections_to_the_party(sent, book)
+
+
+def objections_to_the_party(sent: Sent, book: BookTrip) -> list[Objection]:
+    """Its size, its dates of birth, its adults: the first of these that is wrong."""
+    request, travellers = sent.trip.request, book.travellers
+    if len(travellers) != request.party_size:
+        reason = Reason.of("desk.party_size", expected=request.party_size, given=len(travellers))
+        return [Objection(field="travellers", reason=reason)]
+    if unborn := [index for index, each in enumerate(travellers) if each.born_on > book.today]:
+        reason = Reason.of("desk.born_in_future")
+        return [Objection(field=f"travellers.{index}.born_on", reason=reason) for index in unborn]
+    grown = sum(each.age_on(request.depart_on) >= _YOUNGEST_ADULT_FARE for each in travellers)
+    if grown < request.adults:
+        reason = Reason.of("desk.too_few_adults", expected=request.adults)
+        return [Objection(field="travellers", reason=reason)]
+    return []
+
+
+def suppliers_agree(_: Sent, book: BookTrip) -> bool:
+    return not book.objections
+
+
 def needs_approval(sent: Sent, book: BookTrip) -> bool:
     option, limit = sent.option(book.option_id), book.approval_above
     if option is None or limit is None:
         return False
-    total = book.rate.convert(option.total) if book.rate else option.total
+    total, rate = option.total, book.rate
+    if rate and rate.source == total.currency:
+        total = rate.convert(total)
     # A price that cannot be compared with the limit is left to the operator.
     return total.currency != limit.currency or total.amount > limit.amount
 
@@ -48,12 +80,14 @@ def is_the_chosen_option(awaiting: AwaitingApproval, approve: ApproveTrip) -> bo
     return awaiting.selection.option.id == approve.option_id
 
 
-def has_rounds_left(state: TripState, _: Event) -> bool:
+@state_guard
+def has_rounds_left(state: TripState) -> bool:
     return state.trip.round < MAX_ROUNDS
 
 
-def was_the_last_round(state: TripState, event: Event) -> bool:
-    return not has_rounds_left(state, event)
+@state_guard
+def was_the_last_round(state: TripState) -> bool:
+    return not has_rounds_left.holds(state)
 
 
 def time_limit_or_departure(state: TripState, entered_at: datetime) -> datetime:

@@ -1,12 +1,15 @@
 """The orders that come to a trip from outside, and that it may refuse."""
 
 from datetime import date
+from typing import Any, ClassVar
+
+from pydantic import Field
 
 from statemachine import Signal
 from tripagent.domain.criteria import StatedCriteria
 from tripagent.domain.money import Money, Rate
 from tripagent.domain.request import TripRequest
-from tripagent.domain.travellers import Traveller
+from tripagent.domain.travellers import Objection, Traveller
 
 
 class FindTrip(Signal):
@@ -17,12 +20,25 @@ class FindTrip(Signal):
 
 
 class BookTrip(Signal):
+    """No field has a default: whoever sends this must state all that its guards judge."""
+
+    version: ClassVar[int] = 2
+
     option_id: str
     travellers: tuple[Traveller, ...]
-    phone: str
-    approval_above: Money | None = None
-    rate: Rate | None = None
+    phone: str = Field(min_length=1)
+    today: date
+    objections: tuple[Objection, ...]
+    """What the option's suppliers have against these details."""
+    approval_above: Money | None
+    """None if the agency approves nothing."""
+    rate: Rate | None
     """From the trip's currency to that of `approval_above`, where they differ."""
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        # Version 1 was sent only once nobody objected, on a day that it does not give.
+        return {"approval_above": None, "rate": None, "today": date.max, "objections": ()} | data
 
 
 class ApproveTrip(Signal):

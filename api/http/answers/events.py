@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from api.http.answers import details
 from api.http.answers.answer import Answer
-from tripagent.desk.history import Happening, Report
+from tripagent.desk import Happening, Report
 from tripagent.domain.language import Language
 
 _FOR_TRAVELLERS = ("step", "option_id", "notice")
@@ -22,15 +22,16 @@ class Event(Answer):
     at: datetime
     name: str
     state: str = Field(description="The state after the entry.")
+    actor: str | None = Field(description="Who sent the signal: `traveller` or `operator`.")
     data: dict[str, Any] = Field(description="With `guards`: each one tried, and its verdict.")
 
     @classmethod
-    def of(cls, happening: Happening, language: Language, *, for_operator: bool) -> Self:
+    def of(cls, happening: Happening, language: Language, *, in_full: bool) -> Self:
         if isinstance(happening.what, Report):
             data = _reported(happening.what, language)
         else:
             data = _shown(details.OF_EVENTS.get(happening.name, Answer), happening.what, language)
-        if not for_operator:
+        if not in_full:
             data = {name: data[name] for name in _FOR_TRAVELLERS if name in data}
         if happening.guards:
             data["guards"] = happening.guards

@@ -12,7 +12,7 @@ from api.http.access import AnyoneAtTrip
 from api.http.problems import documented
 from diagrams import MEDIA_TYPES, draw
 from statemachine import Progress
-from tripagent.process import TRIP
+from tripagent.desk import PROCESS
 
 router = APIRouter(
     tags=["Diagrams"],
@@ -33,7 +33,7 @@ async def drawing(
     """Drawn off the event loop, since the first layout takes a while."""
     if name not in MEDIA_TYPES:
         raise HTTPException(404, f"there is no such diagram; there are {', '.join(MEDIA_TYPES)}")
-    job = partial(draw, name, TRIP.describe(), progress=progress, counts=counts)
+    job = partial(draw, name, PROCESS, progress=progress, counts=counts)
     return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, job)
 
 
@@ -45,5 +45,5 @@ async def process_diagram(name: _Name) -> Response:
 @router.get("/trips/{id}/diagrams/{name}", responses=documented(401, 503))
 async def trip_diagram(visit: AnyoneAtTrip, name: _Name) -> Response:
     """With the path taken, the steps running now, and any incident."""
-    progress = await visit.runtime.engine.progress(visit.instance.id)
+    progress = await visit.engine.progress(visit.trip_id)
     return Response(await drawing(name, progress=progress), media_type=MEDIA_TYPES[name])

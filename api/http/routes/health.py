@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
 
-from api.http.access import Operator, service_of
+from api.http.access import Overseer, service_of
 from api.http.problems import documented
 
 router = APIRouter(tags=["Operations"], responses=documented(403, 503))
@@ -28,7 +28,7 @@ async def health(request: Request) -> Health:
 
 
 @router.get("/metrics", response_class=PlainTextResponse, responses=documented(401))
-async def metrics(_: Operator, request: Request) -> PlainTextResponse:
+async def metrics(_: Overseer, request: Request) -> PlainTextResponse:
     """For Prometheus: trips by state, step times, retries, incidents and overdue work."""
     exposition = await request.app.state.metrics.exposition()
     return PlainTextResponse(exposition, media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -103,7 +103,8 @@ async def test_no_new_choice_is_booked_while_an_order_that_turned_up_is_open(app
 
     assert (trip["state"], refused.status_code, len(airline.ledger)) == ("Sent", 409, 1)
     assert "earlier order" in refused.json()["detail"]
-    await resolve(app, trip, "done")
+    assert trip["signals"] == ["refine", "cancel"]
+    assert "book" in (await resolve(app, trip, "done"))["signals"]
     assert (await app.post(trip, "book", choice(trip))).status_code == 202
 
 

@@ -2,14 +2,13 @@ import asyncio
 
 import pytest
 
-from api.http.answers.trips import route_of
 from api.pages.overview import PAGE_SIZE
 from statemachine import NeedsOperator, Unavailable
 from tests.api.harness import QUESTION
 from tests.api.pages.browsing import in_console, visit
 from tests.api.pages.troubles import NOTHING_FITS, damage
 from tests.benchmarks.filling import fill
-from tripagent.process import TRIP
+from tripagent.desk import commands
 
 
 async def trips(app):
@@ -81,7 +80,7 @@ async def test_trips_are_counted_filtered_and_paged_with_stuck_ones_first(app, s
 
 async def test_the_buttons_are_the_signals_that_the_declaration_allows(serve):
     app = await serve(approval_above=1)
-    every_signal = {route_of(signal) for state in TRIP.states for signal in TRIP.signals(state)}
+    every_signal = {command.name for command in commands.ON_A_TRIP if command.signal}
     waiting = [await app.ask(), await app.ask(NOTHING_FITS), await app.book(await app.ask())]
 
     for trip in waiting:

@@ -76,7 +76,7 @@ def _letterhead(context: Context[Any, Agents], operator: str | None = None) -> L
     )
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def send_email(context: Context[Found, Agents]) -> Delivery:
     found, writer, head = context.state, context.agents.mail_writer, _letterhead(context)
     until = time_limit_or_departure(found, head.written_at)
@@ -87,20 +87,20 @@ def email_sent(_: Work[Found]) -> EmailSent:
     return EmailSent()
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def mail_no_match(context: Context[NoMatch, Agents]) -> Delivery:
     writer, head = context.agents.mail_writer, _letterhead(context)
     until = time_limit_or_departure(context.state, context.since)
     return await _deliver(context, lambda: writer.no_match(head, context.state.notice, until))
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def mail_awaiting_approval(context: Context[AwaitingApproval, Agents]) -> Delivery:
     writer, head = context.agents.mail_writer, _letterhead(context)
     return await _deliver(context, lambda: writer.awaiting_approval(head, context.state.selection))
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def ask_for_approval(context: Context[AwaitingApproval, Agents]) -> Delivery:
     operator = context.agents.rules.operator_email
     if operator is None:
@@ -109,7 +109,7 @@ async def ask_for_approval(context: Context[AwaitingApproval, Agents]) -> Delive
     return await _deliver(context, lambda: writer.approval_needed(head, context.state.selection))
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def mail_confirmation(context: Context[Booked, Agents]) -> Delivery:
     booked, writer, head = context.state, context.agents.mail_writer, _letterhead(context)
     return await _deliver(
@@ -117,19 +117,19 @@ async def mail_confirmation(context: Context[Booked, Agents]) -> Delivery:
     )
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def mail_cancellation(context: Context[Canceled, Agents]) -> Delivery:
     writer, head = context.agents.mail_writer, _letterhead(context)
     return await _deliver(context, lambda: writer.canceled(head))
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def mail_expiry(context: Context[Expired, Agents]) -> Delivery:
     writer, head = context.agents.mail_writer, _letterhead(context)
     return await _deliver(context, lambda: writer.expired(head, context.state.notice))
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def alert_operator(context: Context[State, Agents]) -> Delivery:
     state, agents, incident = context.state, context.agents, context.incident
     if incident is None or agents.rules.operator_email is None:
@@ -149,7 +149,7 @@ async def alert_operator(context: Context[State, Agents]) -> Delivery:
     )
 
 
-@step(retry=MAIL_RETRY, sends=True)
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def alert_traveller(context: Context[State, Agents]) -> Delivery:
     state, incident = context.state, context.incident
     held_up = incident is not None and incident.kind in ("step", "undo")

@@ -8,7 +8,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from tripagent.domain.criteria import FIRST_DAY, LAST_DAY, StatedCriteria, one_line
 from tripagent.domain.request import MAX_TRAVELLERS
 from tripagent.domain.travellers import Phone, Traveller
-from tripagent.trip.signals import FindTrip
 
 LONGEST_QUESTION = 4000
 EXAMPLE_QUESTION = (
@@ -29,6 +28,10 @@ def _shown_as(**example: object) -> ConfigDict:
     return ConfigDict(extra="forbid", json_schema_extra={"examples": [example]})  # type: ignore[list-item]
 
 
+class NoBody(BaseModel):
+    """Of a command that needs nothing said."""
+
+
 class TripBody(BaseModel):
     model_config = _shown_as(question=EXAMPLE_QUESTION)
 
@@ -37,9 +40,6 @@ class TripBody(BaseModel):
     email: str | None = Field(None, max_length=320, description="Wins over one in the `question`.")
     today: _Today | None = None
 
-    def signal(self) -> FindTrip:
-        return FindTrip(**dict(self))
-
 
 class RefineBody(BaseModel):
     model_config = _shown_as(question="a day later, and flights up to 400")
@@ -47,6 +47,7 @@ class RefineBody(BaseModel):
     question: _Question | None = None
     criteria: StatedCriteria | None = Field(None, description="A null lifts that limit.")
     today: _Today | None = None
+    round: int | None = Field(None, description="The trip's `round`. With it, a repeat is refused.")
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:

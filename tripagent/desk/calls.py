@@ -1,0 +1,39 @@
+"""What a command's handler is given besides its body."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from statemachine import Engine, Instance, StartKey
+from tripagent.desk.actors import Actor
+from tripagent.trip.roster import Agents
+
+
+@dataclass(frozen=True)
+class Call:
+    engine: Engine
+    agents: Agents
+    actor: Actor
+
+
+@dataclass(frozen=True)
+class Opening(Call):
+    """A call that starts a trip."""
+
+    key: StartKey | None
+
+
+@dataclass(frozen=True)
+class Visit(Call):
+    """An actor at a trip that they may see, as it stood when they came."""
+
+    instance: Instance
+
+    @property
+    def trip_id(self) -> str:
+        return self.instance.id
+
+    def at(self, instance: Instance) -> Self:
+        return replace(self, instance=instance)
+
+    async def afresh(self) -> Self:
+        return self.at(await self.engine.get(self.trip_id))

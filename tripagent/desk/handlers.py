@@ -1,0 +1,126 @@
+"""Each command as a call to the engine. Handlers gather a move's inputs; guards judge them.
+
+Their docstrings are shown to callers, in the API's documentation.
+"""
+
+from statemachine import Instance, Refused, Signal
+from tripagent.desk import refusals
+from tripagent.desk.bodies import ApproveBody, BookBody, NoBody, RefineBody, ResolveBody, TripBody
+from tripagent.desk.calls import Opening, Visit
+from tripagent.desk.refusals import Invalid
+from tripagent.domain.money import Money
+from tripagent.domain.options import TripOption
+from tripagent.domain.reasons import Reason
+from tripagent.domain.travellers import Objection
+from tripagent.trip.roster import Agents
+from tripagent.trip.signals import ApproveTrip, BookTrip, CancelTrip, FindTrip, RefineTrip
+from tripagent.trip.states import Sent, Trip, TripState
+from tripagent.trip.steps import reading
+from tripagent.trip.steps.purchasing import MissingReference
+
+
+async def find(call: Opening, body: TripBody) -> Instance:
+    """Start a trip. If the request leaves anything open, it is refused with `questions`."""
+    return await call.engine.start(FindTrip(**dict(body)), key=call.key, actor=call.actor.name)
+
+
+async def book(visit: Visit, body: BookBody) -> Instance:
+    """Book one of the present options."""
+    if isinstance(sent := visit.instance.state, Sent):
+        try:
+            return await _send(visit, _booking(sent, body, visit.agents))
+        except Refused as refusal:
+            if refusal.guards:
+                raise
+            visit = await visit.afresh()  # another signal, or the deadline, came first
+    raise refusals.of_a_booking(visit.instance, body.option_id)
+
+
+def _booking(sent: Sent, body: BookBody, agents: Agents) -> BookTrip:
+    option, rules = sent.option(body.option_id), agents.rules
+    limit, rate = None, None
+    if rules.approval_above is not None:
+        limit = Money(amount=rules.approval_above, currency=rules.currency)
+        if option and option.total.currency != limit.currency:
+            rate = agents.rates.rate(option.total.currency, limit.currency)
+    return BookTrip(
+        option_id=body.option_id,
+        travellers=tuple(body.travellers),
+        phone=body.phone,
+        today=agents.clock.now().date(),
+        objections=_objections(sent.trip, option, body, agents) if option else (),
+        approval_above=limit,
+        rate=rate,
+    )
+
+
+def _objections(
+    trip: Trip, option: TripOption, body: BookBody, agents: Agents
+) -> tuple[Objection, ...]:
+    if len(body.travellers) != trip.request.party_size:
+        return ()  # suppliers judge whole parties only, and a guard refuses any other
+    suppliers, party = agents.suppliers(trip), (trip.request, body.travellers, body.phone)
+    found: tuple[Objection, ...] = ()
+    if option.flight and suppliers.flights:
+        found += suppliers.flights.objections(option.flight, *party)
+    if option.accommodation and suppliers.accommodations:
+        found += suppliers.accommodations.objections(option.accommodation, *party)
+    return found
+
+
+async def refine(visit: Visit, body: RefineBody) -> Instance:
+    """Search again, with changes laid over the present criteria. The recipient stays."""
+    instance, state = visit.instance, visit.instance.state
+    takes_it = RefineTrip in visit.engine.process.signals(instance.state_name)
+    if not isinstance(state, TripState) or not takes_it:  # reading may cost a model's call
+        raise refusals.not_taken(instance, "refinement")
+    if body.round not in (None, state.trip.round):
+        raise refusals.refused(instance, "round_is_over")
+    signal = await reading.refinement(
+        state.trip, body.question, body.criteria, body.today, visit.agents
+    )
+    return await _send(visit, signal, if_entered=instance.entered)
+
+
+async def approve(visit: Visit, body: ApproveBody) -> Instance:
+    """Let the chosen option be booked."""
+    return await _send(visit, ApproveTrip(option_id=body.option_id))
+
+
+async def cancel(visit: Visit, _: NoBody) -> Instance:
+    """Call the trip off, at any time before Booking."""
+    return await _send(visit, CancelTrip())
+
+
+async def retry(visit: Visit, _: NoBody) -> Instance:
+    """Try the stuck step or notice again. An order in doubt is only looked up."""
+    return await visit.engine.retry(visit.trip_id, actor=visit.actor.name)
+
+
+async def resolve(visit: Visit, body: ResolveBody) -> Instance:
+    """Settle an incident in Booking, a late result, or a notice that cannot go."""
+    try:
+        return await visit.engine.resolve(
+            visit.trip_id,
+            done=body.outcome == "done",
+            reference=body.reference,
+            step=body.step,
+            actor=visit.actor.name,
+        )
+    except MissingReference as missing:
+        raise Invalid(Objection(field="reference", reason=Reason.quoting(str(missing)))) from None
+
+
+async def erase(visit: Visit, _: NoBody) -> Instance:
+    """Erase a finished trip and its personal data. What was sold stays sold."""
+    await visit.engine.erase(visit.trip_id)
+    return visit.instance
+
+
+async def _send(visit: Visit, signal: Signal, *, if_entered: int | None = None) -> Instance:
+    try:
+        return await visit.engine.signal(
+            visit.trip_id, signal, if_entered=if_entered, actor=visit.actor.name
+        )
+    except Refused as refusal:
+        raise refusals.explained(refusal, visit.instance.state, signal) from None

@@ -1,0 +1,77 @@
+"""Why a command was not carried out. None of these has changed anything.
+
+A guard's name is its reason's code, which `locales/*/desk.toml` puts into words.
+"""
+
+from statemachine import Instance, Refused, Signal, State
+from tripagent.domain.language import Language
+from tripagent.domain.reasons import Reason
+from tripagent.domain.travellers import Objection
+from tripagent.presenting import in_words
+from tripagent.trip.guards import MAX_ROUNDS, objections_to_the_party
+from tripagent.trip.signals import BookTrip, RefineTrip
+from tripagent.trip.states import Sent, TripState, WithSelection
+
+
+class Forbidden(Exception):
+    """This actor may not do that."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(_said(code))
+
+
+class Invalid(Exception):
+    """What was asked can never be done as it stands, whatever the trip's state."""
+
+    def __init__(self, *objections: Objection, language: Language = "en") -> None:
+        reasons = (f"{each.field}: {in_words(each.reason, language)}" for each in objections)
+        super().__init__("; ".join(reasons))
+        self.objections, self.language = objections, language
+
+
+class AlreadyDone(Refused):
+    """The command was refused only because it has had its effect already."""
+
+
+def explained(refusal: Refused, seen: State, signal: Signal) -> Refused | Invalid:
+    """The engine's refusal of `signal`, which was made for the state `seen`, with its reason."""
+    if not refusal.guards:
+        return refusal
+    code = refusal.guards[0]
+    match code, seen, signal:
+        case "was_offered", Sent() as sent, BookTrip(option_id=option_id):
+            if option_id not in sent.trip.earlier_options and sent.option(option_id) is None:
+                return Invalid(Objection(field="option_id", reason=_reason("never_offered")))
+        case "party_fits" | "suppliers_agree", Sent() as sent, BookTrip() as book:
+            objections = (*objections_to_the_party(sent, book), *book.objections)
+            return Invalid(*objections, language=sent.trip.request.language)
+        case "has_rounds_left", _, RefineTrip():
+            return Invalid(Objection(field="rounds", reason=_reason(code, most=MAX_ROUNDS)))
+    return Refused(_said(code), state=refusal.state, guards=refusal.guards)
+
+
+def of_a_booking(instance: Instance, option_id: str) -> Refused:
+    """For a trip that is not waiting for a choice."""
+    if not isinstance(instance.state, WithSelection):
+        return not_taken(instance, "booking")
+    chosen = instance.state.selection.option.id
+    code = "chosen_with_other_details" if chosen == option_id else "already_chosen"
+    return refused(instance, code, option=chosen)
+
+
+def not_taken(instance: Instance, what: str) -> Refused:
+    if not isinstance(instance.state, TripState):
+        return refused(instance, "unreadable")
+    return refused(instance, f"takes_no_{what}", state=instance.state_name)
+
+
+def refused(instance: Instance, code: str, **values: str) -> Refused:
+    return Refused(_said(code, **values), state=instance.state_name)
+
+
+def _reason(code: str, **values: str | int) -> Reason:
+    return Reason.of(f"desk.{code}", **values)
+
+
+def _said(code: str, **values: str) -> str:
+    return in_words(_reason(code, **values), "en")

@@ -1,0 +1,175 @@
+"""The one view of a trip. JSON and the pages are both made from it, and know no states."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal, assert_never
+
+from statemachine import Incident, Instance, Process, Status, no_late_result
+from tripagent.desk.calls import Visit
+from tripagent.desk.commands import ON_A_TRIP, OVERSEE
+from tripagent.domain.language import Language
+from tripagent.domain.options import TripOption
+from tripagent.domain.purchases import BookingConfirmation
+from tripagent.domain.reasons import Reason
+from tripagent.domain.request import TripRequest
+from tripagent.domain.travellers import TripSelection
+from tripagent.trip.states import (
+    AwaitingApproval,
+    Booked,
+    Booking,
+    Canceled,
+    Expired,
+    Found,
+    NoMatch,
+    Sent,
+    Started,
+)
+
+Readable = (
+    Started | Found | Sent | NoMatch | AwaitingApproval | Booking | Booked | Canceled | Expired
+)
+Stage = Literal[
+    "searching",
+    "found",
+    "options",
+    "no_match",
+    "awaiting_approval",
+    "booking",
+    "booked",
+    "canceled",
+    "expired",
+]
+"""What the traveller is told of where the trip stands."""
+
+
+@dataclass(frozen=True, slots=True)
+class Particulars:
+    """What a trip's stored data says."""
+
+    request: TripRequest
+    email: str
+    secret: str
+    """The part of the trip's token that only its traveller knows."""
+    link: str
+    demo: bool
+    round: int
+    earlier_options: tuple[str, ...]
+    stage: Stage = "searching"
+    notice: Reason | str | None = None
+    options: tuple[TripOption, ...] = ()
+    selection: TripSelection | None = None
+    confirmation: BookingConfirmation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    """What waits for the operator, and what they can do about it."""
+
+    incident: Incident
+    others: tuple[Incident, ...]
+    can_retry: bool
+    to_resolve: str | None
+    """Names the incident, as no later one is named, if the operator's word can settle it."""
+    holds_up_work: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TripView:
+    id: str
+    seq: int
+    """Grows with every change."""
+    state: str
+    status: Status
+    signals: tuple[str, ...]
+    """The commands that the trip can take now."""
+    created_at: datetime
+    updated_at: datetime
+    expires_at: datetime | None
+    can_erase: bool
+    trouble: Trouble | None
+    """Only for those who may oversee."""
+    particulars: Particulars | None
+    """None if the stored data cannot be read."""
+
+    @property
+    def language(self) -> Language:
+        return self.particulars.request.language if self.particulars else "en"
+
+
+def view_of(visit: Visit) -> TripView:
+    instance, process = visit.instance, visit.engine.process
+    state, timer = instance.state, instance.timer
+    return TripView(
+        id=instance.id,
+        seq=instance.seq,
+        state=instance.state_name,
+        status=instance.status,
+        signals=_signals(process, instance),
+        created_at=instance.created_at,
+        updated_at=instance.updated_at,
+        expires_at=timer.due_at if timer else None,
+        can_erase=instance.is_final and not instance.tasks,
+        trouble=_trouble(process, instance) if OVERSEE.is_held_by(visit.actor) else None,
+        particulars=_particulars(state, visit) if isinstance(state, Readable) else None,
+    )
+
+
+def _particulars(state: Readable, visit: Visit) -> Particulars:
+    trip = state.trip
+    link = visit.agents.links(trip).for_traveller(visit.trip_id, trip.token)
+    known = Particulars(
+        trip.request, trip.email, trip.token, link, trip.demo, trip.round, trip.earlier_options
+    )
+    match state:
+        case Started(notice=notice):
+            return replace(known, stage="searching", notice=notice)
+        case Found(options=options, notice=notice):
+            return replace(known, stage="found", options=options, notice=notice)
+        case Sent(options=options, notice=notice):
+            return replace(known, stage="options", options=options, notice=notice)
+        case NoMatch(notice=notice):
+            return replace(known, stage="no_match", notice=notice)
+        case AwaitingApproval(options=options, selection=selection):
+            return replace(known, stage="awaiting_approval", options=options, selection=selection)
+        case Booking(options=options, selection=selection):
+            return replace(known, stage="booking", options=options, selection=selection)
+        case Booked(options=options, selection=selection):
+            booked = replace(known, stage="booked", options=options, selection=selection)
+            return replace(booked, confirmation=state.confirmation)
+        case Canceled():
+            return replace(known, stage="canceled")
+        case Expired(notice=notice):
+            return replace(known, stage="expired", notice=notice)
+        case _:
+            assert_never(state)
+
+
+def _signals(process: Process, instance: Instance) -> tuple[str, ...]:
+    taken = set(process.signals_for(instance.state))
+    if instance.has_late_result:  # the state does not show that, so the process cannot tell
+        moves = process.states[instance.state_name].moves if taken else ()
+        taken &= {move.event for move in moves if no_late_result not in move.guards}
+    return tuple(command.name for command in ON_A_TRIP if command.signal in taken)
+
+
+def _trouble(process: Process, instance: Instance) -> Trouble | None:
+    if (incident := instance.incident) is None:
+        return None
+    stuck = instance.stuck_tasks
+    others = (task for task in stuck if task.step != incident.step)
+    return Trouble(
+        incident=incident,
+        others=tuple(Incident(t.step, t.error or "", t.attempts, t.kind) for t in others),
+        can_retry=any(task.kind != "review" for task in stuck),
+        to_resolve=stuck[0].name if stuck and _can_resolve(process, instance) else None,
+        holds_up_work=bool(stuck) and stuck[0].is_work,
+    )
+
+
+def _can_resolve(process: Process, instance: Instance) -> bool:
+    """A search, say, has no outcome that the operator could vouch for."""
+    task = instance.stuck_tasks[0]
+    if not task.is_work:
+        return task.kind not in ("timer", "reread")
+    step = process.steps.get(task.step)
+    return bool(step and step.settle) and isinstance(instance.state, Readable)
