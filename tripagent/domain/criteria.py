@@ -9,17 +9,13 @@ from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
 
 from tripagent.domain.language import Language
 from tripagent.domain.request import Cabin, Part, Place
+from tripagent.domain.text import one_line
 from tripagent.domain.value import Value
 
 LARGEST_BUDGET = Decimal(10) ** 12
 OLDEST_CHILD = 17
 FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2999, 12, 31)
 """Far enough from the calendar's ends that no sum of days overflows."""
-
-
-def one_line(text: str) -> str:
-    """Without line breaks or control characters, which no header or database should meet."""
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
 
 
 def _known_currency(code: str) -> str:

@@ -3,8 +3,9 @@
 Nothing here is escaped. Whoever puts it in markup does that.
 """
 
+from tripagent.domain.text import one_line
 from tripagent.presenting.booking import BookingView, present_booking, present_travellers
-from tripagent.presenting.formats import moment, one_line
+from tripagent.presenting.formats import moment
 from tripagent.presenting.offers import FlightView, LegView, StayView, present_stay
 from tripagent.presenting.option import OptionView, present_option
 from tripagent.presenting.reasons import in_words

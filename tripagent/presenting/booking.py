@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from tripagent.domain.language import Language
 from tripagent.domain.purchases import BookingConfirmation
 from tripagent.domain.request import TripRequest
+from tripagent.domain.text import one_line
 from tripagent.domain.travellers import Traveller, TripSelection
-from tripagent.presenting.formats import money, one_line, say
+from tripagent.presenting.formats import money, say
 from tripagent.presenting.option import OptionView, present_option, price_notes
 from tripagent.presenting.request import Fact
 

@@ -1,6 +1,5 @@
 """Single values as a language writes them. Babel is slow, so its answers are remembered."""
 
-import re
 from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -10,17 +9,10 @@ from babel.numbers import format_decimal
 
 from tripagent.domain.language import Language
 from tripagent.domain.money import Money
+from tripagent.domain.text import one_line
 from tripagent.locales.phrasebook import LOCALES, Phrasebook, show
 
 say = Phrasebook("presenting").say
-
-# Control characters, line separators, overrides of the writing direction and lone surrogates.
-_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
-
-
-def one_line(text: str) -> str:
-    """Someone else's words, unable to start a line of their own or to reorder ours."""
-    return _NOT_TEXT.sub(" ", text).strip()
 
 
 def joined(*parts: str | None) -> str:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from tripagent.domain.language import Language
 from tripagent.domain.offers import Accommodation, Flight, Leg
+from tripagent.domain.text import one_line
 from tripagent.places import airport
 from tripagent.presenting.formats import (
     clock,
@@ -15,7 +16,6 @@ from tripagent.presenting.formats import (
     moment,
     money,
     number,
-    one_line,
     say,
     short_day,
 )

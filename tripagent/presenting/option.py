@@ -7,7 +7,8 @@ from tripagent.domain.language import Language
 from tripagent.domain.money import Money
 from tripagent.domain.options import TripOption
 from tripagent.domain.request import TripRequest
-from tripagent.presenting.formats import counted, long_day, money, number, one_line, say
+from tripagent.domain.text import one_line
+from tripagent.presenting.formats import counted, long_day, money, number, say
 from tripagent.presenting.offers import FlightView, StayView, present_flight, present_stay
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from tripagent.domain.language import Language
 from tripagent.domain.money import Money
 from tripagent.domain.request import Place, TripRequest
+from tripagent.domain.text import one_line
 from tripagent.locales.phrasebook import LOCALES, listed
-from tripagent.presenting.formats import counted, long_day, money, one_line, say, short_day
+from tripagent.presenting.formats import counted, long_day, money, say, short_day
 
 _BUDGETS = ("total_budget", "flight_budget", "accommodation_budget", "nightly_budget")
 

@@ -2,8 +2,8 @@
 
 from email_validator import EmailNotValidError, validate_email
 
-from tripagent.domain.criteria import one_line
 from tripagent.domain.request import MAX_NIGHTS, MAX_TRAVELLERS
+from tripagent.domain.text import one_line
 from tripagent.places import centre
 from tripagent.reading.draft import Draft
 

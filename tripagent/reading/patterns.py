@@ -18,7 +18,7 @@ from functools import cache, cached_property
 from itertools import combinations
 from typing import Any, TypeVar
 
-from tripagent.domain.criteria import one_line
+from tripagent.domain.text import one_line
 from tripagent.locales.phrasebook import LOCALES
 from tripagent.reading.vocabulary import NUMBER_TAGS, Meanings, meanings_of, vocabulary, word_file
 

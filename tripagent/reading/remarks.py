@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tripagent.domain.criteria import one_line
+from tripagent.domain.text import one_line
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import Pattern, Terms
 
