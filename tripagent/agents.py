@@ -6,17 +6,18 @@ an empty result. No message that it raises holds a key or a passport number.
 """
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Protocol, TypeVar
 
 from tripagent.domain.letters import Envelope, Letterhead, Mail
 from tripagent.domain.offers import Accommodation, AccommodationOffers, Flight, FlightOffers
 from tripagent.domain.options import Advice, TripOption
 from tripagent.domain.purchases import BookingConfirmation, Order, Purchase, Quote
-from tripagent.domain.request import TripRequest
+from tripagent.domain.reasons import Reason
+from tripagent.domain.request import Stay, TripRequest
 from tripagent.domain.travellers import Objection, Traveller, TripSelection
 
-Offer = TypeVar("Offer", Flight, Accommodation, contravariant=True)
+Sold = TypeVar("Sold", Flight, Accommodation, contravariant=True)
 
 
 class FlightsSearchAgent(Protocol):
@@ -25,13 +26,15 @@ class FlightsSearchAgent(Protocol):
 
 
 class AccommodationsSearchAgent(Protocol):
-    async def find_accommodations(
-        self, request: TripRequest, check_in: date, check_out: date
-    ) -> AccommodationOffers:
-        """Stays at the destination that hold the whole party for exactly these nights."""
+    async def find_accommodations(self, request: TripRequest, stay: Stay) -> AccommodationOffers:
+        """Rooms at the stay's place that hold the whole party for exactly its nights."""
 
 
-class BookingService(Protocol[Offer]):
+class BookingService(Protocol[Sold]):
+    @property
+    def name(self) -> str:
+        """Stored with everything that it sells, so it never changes."""
+
     @property
     def deduplicates(self) -> bool:
         """Whether two orders with one key are sure to make one booking."""
@@ -41,21 +44,21 @@ class BookingService(Protocol[Offer]):
         """For how long a purchase that never answered could still be running."""
 
     def objections(
-        self, offer: Offer, request: TripRequest, travellers: Sequence[Traveller], phone: str
+        self, offer: Sold, request: TripRequest, travellers: Sequence[Traveller], phone: str
     ) -> tuple[Objection, ...]:
-        """The details that this supplier is known to refuse, in the request's language."""
+        """The details that this supplier is known to refuse."""
 
-    async def reprice(self, offer: Offer, request: TripRequest) -> Quote | None:
+    async def reprice(self, offer: Sold, request: TripRequest) -> Quote | None:
         """Today's price for the same thing on the same terms, or None if it is gone."""
 
-    async def purchase(self, offer: Offer, order: Order) -> Purchase:
+    async def purchase(self, offer: Sold, order: Order) -> Purchase:
         """Send the order, once and without waiting for a turn.
 
         `OfferRefused`, `Unavailable` and `NeedsOperator` all promise that this call bought
         nothing. Whenever that is not certain, it raises `OutcomeUnknown`.
         """
 
-    async def look_up(self, offer: Offer, order: Order) -> Purchase | None:
+    async def look_up(self, offer: Sold, order: Order) -> Purchase | None:
         """The confirmed booking under the order's key. None does not prove that there is none."""
 
 
@@ -73,11 +76,11 @@ class MailWriterAgent(Protocol):
         self,
         head: Letterhead,
         options: Sequence[TripOption],
-        notice: str | None,
+        notice: Reason | None,
         expires_at: datetime,
     ) -> Mail: ...
 
-    def no_match(self, head: Letterhead, notice: str, expires_at: datetime) -> Mail: ...
+    def no_match(self, head: Letterhead, notice: Reason, expires_at: datetime) -> Mail: ...
 
     def awaiting_approval(self, head: Letterhead, selection: TripSelection) -> Mail: ...
 
@@ -87,7 +90,7 @@ class MailWriterAgent(Protocol):
 
     def canceled(self, head: Letterhead) -> Mail: ...
 
-    def expired(self, head: Letterhead, notice: str | None) -> Mail: ...
+    def expired(self, head: Letterhead, notice: Reason | None) -> Mail: ...
 
     def delayed(self, head: Letterhead, *, booking: bool, held: Accommodation | None) -> Mail:
         """Tells the traveller that the search or the booking is stuck, and what is still held."""

@@ -26,7 +26,7 @@ def read_choice(form: Form, request: TripRequest, option: TripOption | None) -> 
     """None if the form has errors, which are then in the traveller's language."""
     language = request.language
     with_passport = bool(option and option.flight and option.flight.needs_passports)
-    people = [f"travellers.{index}" for index in range(request.party_size)]
+    people = [f"travellers.{index}" for index in range(request.party.size)]
     body = {
         "option_id": option and option.id,
         "travellers": [_traveller(form, person, with_passport) for person in people],
@@ -73,9 +73,9 @@ def names_given_before(history: Sequence[Happening]) -> Form:
 def roles(request: TripRequest) -> list[str]:
     """Who each block of the form is for."""
     language = request.language
-    children = [say(language, "child_aged", age=age) for age in request.child_ages]
-    children += [say(language, "child")] * (request.children - len(children))
-    return [say(language, "adult")] * request.adults + children
+    children = [say(language, "child_aged", age=age) for age in request.party.child_ages]
+    children += [say(language, "child")] * (request.party.children - len(children))
+    return [say(language, "adult")] * request.party.adults + children
 
 
 @cache

@@ -97,7 +97,7 @@ def _of_the_gist(gist: Gist) -> Iterator[str]:
     if gist.offers:
         yield f"{gist.offers:,} offer{'s' * (gist.offers > 1)}."
     if gist.dropped:
-        reasons = list(dict.fromkeys(in_words(offer.reason, "en") for offer in gist.dropped))
+        reasons = list(dict.fromkeys(offer.reason for offer in gist.dropped))
         yield f"{len(gist.dropped):,} left out: {'; '.join(reasons[:_MOST_REASONS])}"
     if gist.reference:
         yield f"Reference {gist.reference}"

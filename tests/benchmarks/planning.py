@@ -18,7 +18,7 @@ from tests.tripagent.planning.samples import round_trip, single, stay, way_home,
 from tests.tripagent.suppliers.builtin.samples import OUT, request
 from tripagent.domain.money import Money
 from tripagent.domain.offers import AccommodationOffers, FlightOffers
-from tripagent.planning import plan, stay_dates
+from tripagent.planning import plan, stays_needed
 from tripagent.rates import ReferenceRates
 from tripagent.suppliers.catalog import CatalogAccommodations, CatalogFlights, read_catalog
 from tripagent.suppliers.ledger import Hold, Ledger
@@ -128,8 +128,8 @@ async def searching(name, catalog, ledger):
     async def work():
         journalled = (await airline.find_flights(wanted)).model_dump_json()
         flights, stays = FlightOffers.model_validate_json(journalled), []
-        for dates in stay_dates(wanted, flights):
-            found = (await hotels.find_accommodations(wanted, *dates)).model_dump_json()
+        for nights in stays_needed(wanted, flights):
+            found = (await hotels.find_accommodations(wanted, nights)).model_dump_json()
             stays += AccommodationOffers.model_validate_json(found).stays
             journalled += found
         rooms = AccommodationOffers(stays=stays)

@@ -5,8 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from tripagent.domain.criteria import FIRST_DAY, LAST_DAY, StatedCriteria, one_line
+from tripagent.domain.criteria import FIRST_DAY, LAST_DAY, StatedCriteria
 from tripagent.domain.request import MAX_TRAVELLERS
+from tripagent.domain.text import one_line
 from tripagent.domain.travellers import Phone, Traveller
 
 LONGEST_QUESTION = 4000

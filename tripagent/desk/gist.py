@@ -16,7 +16,7 @@ from tripagent.trip.steps.searching import Consultation
 class Gist:
     question: str | None = None
     model_note: str | None = None
-    reason: Reason | str | None = None
+    reason: Reason | None = None
     """Why nothing fits, or why a choice was lost."""
     travellers: tuple[Traveller, ...] = ()
     offers: int = 0

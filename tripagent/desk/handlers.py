@@ -57,7 +57,7 @@ def _booking(sent: Sent, body: BookBody, agents: Agents) -> BookTrip:
 def _objections(
     trip: Trip, option: TripOption, body: BookBody, agents: Agents
 ) -> tuple[Objection, ...]:
-    if len(body.travellers) != trip.request.party_size:
+    if len(body.travellers) != trip.request.party.size:
         return ()  # suppliers judge whole parties only, and a guard refuses any other
     suppliers, party = agents.suppliers(trip), (trip.request, body.travellers, body.phone)
     found: tuple[Objection, ...] = ()

@@ -55,7 +55,7 @@ class Particulars:
     round: int
     earlier_options: tuple[str, ...]
     stage: Stage = "searching"
-    notice: Reason | str | None = None
+    notice: Reason | None = None
     options: tuple[TripOption, ...] = ()
     selection: TripSelection | None = None
     confirmation: BookingConfirmation | None = None

@@ -2,13 +2,13 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 from babel.numbers import is_currency
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
 
 from tripagent.domain.language import Language
-from tripagent.domain.request import Cabin, Part, Place
+from tripagent.domain.request import Cabin, Journey, Limits, Part, Party, Place, Stay, TripRequest
 from tripagent.domain.text import one_line
 from tripagent.domain.value import Value
 
@@ -102,6 +102,52 @@ class Criteria(Value):
     def parts(self) -> tuple[Part, ...]:
         """`include`, or else its default."""
         return self.include or (("flights",) if self.one_way else ("flights", "accommodation"))
+
+    @classmethod
+    def of(cls, request: TripRequest) -> Self:
+        """The request, laid out flat as callers state it."""
+        wanted: dict[Part, object] = {"flights": request.journeys, "accommodation": request.stays}
+        return cls(
+            origin=request.origin,
+            destination=request.destination,
+            depart_on=request.depart_on,
+            return_on=request.return_on,
+            one_way=request.one_way,
+            currency=request.currency,
+            include=tuple(part for part, some in wanted.items() if some),
+            wishes=request.wishes,
+            language=request.language,
+            **dict(request.party),
+            **dict(request.limits),
+        )
+
+    def request(self, default_currency: str) -> TripRequest:
+        """With defaults for what was not stated. Places and dates have none, and must be there."""
+        return TripRequest(
+            party=Party(**self._given(*Party.model_fields)),
+            journeys=self._journeys() if "flights" in self.parts else (),
+            stays=self._stays() if "accommodation" in self.parts else (),
+            limits=Limits(**self._given(*Limits.model_fields)),
+            currency=self.currency or default_currency,
+            **self._given("wishes", "language"),
+        )
+
+    def _journeys(self) -> tuple[Journey, ...]:
+        home, away = self.origin, self.destination
+        if not (home and away and self.depart_on):
+            raise ValueError("flights need an origin, a destination and a day")
+        out = Journey(origin=home, destination=away, depart_on=self.depart_on)
+        if self.one_way or self.return_on is None:
+            return (out,)
+        return out, Journey(origin=away, destination=home, depart_on=self.return_on)
+
+    def _stays(self) -> tuple[Stay, ...]:
+        if not (self.destination and self.depart_on and self.return_on):
+            raise ValueError("a stay needs a destination, a check-in and a check-out")
+        return (Stay(place=self.destination, check_in=self.depart_on, check_out=self.return_on),)
+
+    def _given(self, *names: str) -> dict[str, Any]:
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
 
 
 class Question(Value):

@@ -1,8 +1,9 @@
 """What suppliers offer. Every price is for the whole party, in the currency that is charged."""
 
 from datetime import date
+from typing import Any, TypeAlias
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from tripagent.domain.money import Money
 from tripagent.domain.request import Cabin
@@ -10,7 +11,7 @@ from tripagent.domain.value import Value
 
 
 class Leg(Value):
-    """The journey in one direction. Times are local to their airports."""
+    """The flights that make one journey. Times are local to their airports."""
 
     id: str
     """Finds these same flights at the supplier again, days later."""
@@ -30,10 +31,13 @@ class Leg(Value):
 
 
 class Flight(Value):
+    """Legs that are bought together."""
+
+    version = 2
+
     id: str
     """The same for the same legs on the same terms in any search, whatever the price."""
-    outbound: Leg
-    inbound: Leg | None = None
+    legs: tuple[Leg, ...] = Field(min_length=1)
     charges: tuple[Money, ...]
     """One amount for each currency: legs that are sold apart may differ in it."""
     fare: str | None = None
@@ -44,8 +48,32 @@ class Flight(Value):
     needs_passports: bool = False
 
     @property
-    def legs(self) -> tuple[Leg, ...]:
-        return (self.outbound, self.inbound) if self.inbound else (self.outbound,)
+    def outbound(self) -> Leg:
+        return self.legs[0]
+
+    @property
+    def inbound(self) -> Leg | None:
+        return self.legs[-1] if len(self.legs) > 1 else None
+
+    @property
+    def minutes(self) -> int:
+        """Of all legs together, as `stops` is."""
+        return sum(leg.minutes for leg in self.legs)
+
+    @property
+    def stops(self) -> int:
+        return sum(leg.stops for leg in self.legs)
+
+    @property
+    def due_at_property(self) -> tuple[Money, ...]:
+        """Nothing: a fare is paid in full on booking."""
+        return ()
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        """Version 1 had a way out, and perhaps a way home."""
+        legs = [leg for leg in (data.pop("outbound"), data.pop("inbound")) if leg]
+        return data | {"legs": legs}
 
 
 class Accommodation(Value):
@@ -72,9 +100,16 @@ class Accommodation(Value):
     def nights(self) -> int:
         return (self.check_out - self.check_in).days
 
+    @property
+    def charges(self) -> tuple[Money, ...]:
+        return (self.charge,)
+
+
+Offer: TypeAlias = Flight | Accommodation
+
 
 class Dropped(Value):
-    """An offer that was left out, and why."""
+    """An offer that was left out, and why. Only the operator reads it."""
 
     offer: str
     reason: str
@@ -82,10 +117,10 @@ class Dropped(Value):
 
 class FlightOffers(Value):
     whole: tuple[Flight, ...] = ()
-    """Sold as they are: both legs, or the only one of a one-way trip."""
+    """Sold as they are: with a leg for every journey."""
     outward: tuple[Flight, ...] = ()
     homeward: tuple[Flight, ...] = ()
-    """Single legs of a round trip, each held as `outbound`: any outward goes with any homeward."""
+    """Single legs of a round trip: any outward goes with any homeward."""
     dropped: tuple[Dropped, ...] = ()
 
 

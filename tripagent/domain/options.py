@@ -1,38 +1,112 @@
 """What a traveller chooses from."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
 
 from tripagent.domain.money import Money, Rate
-from tripagent.domain.offers import Accommodation, Dropped, Flight
+from tripagent.domain.offers import Accommodation, Dropped, Flight, Leg
+from tripagent.domain.reasons import Reason, from_prose
 from tripagent.domain.value import Value
 
 Label = Literal["best_value", "cheapest", "fastest", "recommended"]
 
 
+class FlightItem(Value):
+    part: Literal["flights"] = "flights"
+    offer: Flight
+    price: Money
+
+
+class StayItem(Value):
+    part: Literal["accommodation"] = "accommodation"
+    offer: Accommodation
+    price: Money
+    """Includes `due_at_property`."""
+    due_at_property: Money | None = None
+
+
+Item: TypeAlias = Annotated[FlightItem | StayItem, Field(discriminator="part")]
+"""An offer that takes one purchase, with its price in the request's currency."""
+
+
 class TripOption(Value):
     """A whole trip. Its prices are in the request's currency, converted at `rates` if need be."""
 
+    version = 2
+
     id: str
     labels: tuple[Label, ...] = ()
-    why: str
+    why: Reason
     total: Money
-    flight: Flight | None = None
-    flight_price: Money | None = None
-    accommodation: Accommodation | None = None
-    accommodation_price: Money | None = None
-    """Includes `due_at_property`, as `total` does."""
-    due_at_property: Money | None = None
+    items: tuple[Item, ...]
+    """The flights, then the stays."""
     rates: tuple[Rate, ...] = ()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Reason, ...] = ()
     """What to know before choosing, such as a late arrival or another airport on the way home."""
+
+    @property
+    def flights(self) -> tuple[FlightItem, ...]:
+        return tuple(item for item in self.items if isinstance(item, FlightItem))
+
+    @property
+    def stays(self) -> tuple[StayItem, ...]:
+        return tuple(item for item in self.items if isinstance(item, StayItem))
+
+    @property
+    def legs(self) -> tuple[Leg, ...]:
+        return tuple(leg for item in self.flights for leg in item.offer.legs)
+
+    @property
+    def flight(self) -> Flight | None:
+        """This and the next four are the flat view that callers get of one flight and one stay."""
+        return next((item.offer for item in self.flights), None)
+
+    @property
+    def flight_price(self) -> Money | None:
+        return next((item.price for item in self.flights), None)
+
+    @property
+    def accommodation(self) -> Accommodation | None:
+        return next((item.offer for item in self.stays), None)
+
+    @property
+    def accommodation_price(self) -> Money | None:
+        return next((item.price for item in self.stays), None)
+
+    @property
+    def due_at_property(self) -> Money | None:
+        return next((item.due_at_property for item in self.stays), None)
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        """Version 1 had fields for one flight and one stay, and gave its reasons as prose."""
+        flight = {"part": "flights", "offer": data.pop("flight"), "price": data.pop("flight_price")}
+        stay = {
+            "part": "accommodation",
+            "offer": data.pop("accommodation"),
+            "price": data.pop("accommodation_price"),
+            "due_at_property": data.pop("due_at_property"),
+        }
+        return data | {
+            "items": [item for item in (flight, stay) if item["offer"]],
+            "why": from_prose(data["why"]),
+            "warnings": [from_prose(warning) for warning in data["warnings"]],
+        }
 
 
 class Plan(Value):
+    version = 2
+
     options: tuple[TripOption, ...] = ()
     """The best value comes first."""
-    obstacle: str | None = None
+    obstacle: Reason | None = None
     """When nothing fits: which limit is in the way, and what value would fit."""
     dropped: tuple[Dropped, ...] = ()
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        return data | {"obstacle": from_prose(data["obstacle"])}
 
 
 class Advice(Value):

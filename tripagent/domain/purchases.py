@@ -1,11 +1,12 @@
 """What passes between the Booking state and a supplier, and how a purchase can go wrong."""
 
 from datetime import timedelta
+from typing import Self
 
 from pydantic import AwareDatetime
 
 from tripagent.domain.money import Money
-from tripagent.domain.request import TripRequest
+from tripagent.domain.request import Part, TripRequest
 from tripagent.domain.travellers import Objection, Traveller
 from tripagent.domain.value import Value
 
@@ -36,6 +37,11 @@ class Purchase(Value):
     """What the traveller shows at the desk."""
     supplier_id: str
     charges: tuple[Money, ...]
+    supplier: str | None = None
+    """The name of who sold it, which the buyer adds. None if that is not known."""
+
+    def sold_by(self, supplier: str | None) -> Self:
+        return self.model_copy(update={"supplier": supplier})
 
 
 class BookingConfirmation(Value):
@@ -43,6 +49,9 @@ class BookingConfirmation(Value):
     flight_reference: str | None = None
     accommodation_reference: str | None = None
     total: Money
+
+    def reference_of(self, part: Part) -> str | None:
+        return self.flight_reference if part == "flights" else self.accommodation_reference
 
 
 class OfferRefused(Exception):

@@ -1,7 +1,7 @@
 """Why something is so: a code with values, which `presenting.in_words` puts into any language."""
 
 from datetime import date
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field
 
@@ -9,6 +9,7 @@ from tripagent.domain.money import Money
 from tripagent.domain.value import Value
 
 Joint = Literal["and", "or", "semicolons", "sentences"]
+_QUOTED = "reasons.quoted"
 
 
 class Reason(Value):
@@ -27,7 +28,7 @@ class Reason(Value):
     @classmethod
     def quoting(cls, text: str) -> Self:
         """Words that come with no code, such as a model's. They read the same in any language."""
-        return cls.of("reasons.quoted", text=text)
+        return cls.of(_QUOTED, text=text)
 
     @classmethod
     def together(cls, *reasons: "Reason | None") -> "Reason":
@@ -35,6 +36,9 @@ class Reason(Value):
         given = [reason for reason in reasons if reason]
         if len(given) == 1:
             return given[0]
+        if all(reason.code == _QUOTED for reason in given):
+            # Prose was stored already joined, and replaying its parts must give the same again.
+            return cls.quoting(" ".join(str(reason.values["text"]) for reason in given))
         return cls.of("reasons.together", reasons=Several.of(*given, joint="sentences"))
 
 
@@ -69,6 +73,11 @@ def _tagged(value: Given) -> Filling:
     if isinstance(value, Money):
         return Amount(money=value)
     return Day(day=value) if isinstance(value, date) else value
+
+
+def from_prose(text: str | None) -> dict[str, Any] | None:
+    """For an `upgrade`: text that was stored where a reason belongs, as a stored reason."""
+    return None if text is None else {"kind": "reason", "code": _QUOTED, "values": {"text": text}}
 
 
 Reason.model_rebuild()

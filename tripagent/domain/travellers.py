@@ -83,4 +83,4 @@ class Objection(Value):
     """Why a detail cannot be used. `field` is a path such as `travellers.0.given_name`."""
 
     field: str
-    reason: Reason | str
+    reason: Reason

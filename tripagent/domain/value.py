@@ -1,10 +1,7 @@
 """The base of the trip's values."""
 
-from pydantic import BaseModel, ConfigDict
+from statemachine import Stored
 
 
-class Value(BaseModel):
-    """Frozen, and stored as JSON: a later field needs a default, so that old journals open."""
-
-    # Errors reach logs and incidents; the input may hold a passport number.
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+class Value(Stored):
+    """Any of them may end up in a journal, so a change of shape needs a version and an upgrade."""

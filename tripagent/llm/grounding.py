@@ -22,7 +22,7 @@ def facts_of(option: TripOption) -> dict[str, object]:
     """Nothing here says who travels."""
     facts: dict[str, object] = {"total": f"{option.total.amount} {option.total.currency}"}
     if flight := option.flight:
-        facts["flights"] = [_leg(leg) for leg in flight.legs]
+        facts["flights"] = [_leg(leg) for leg in option.legs]
         facts |= flight.model_dump(include={"checked_bags", "refundable"}, exclude_none=True)
     if stay := option.accommodation:
         shown = {"name", "stars", "neighborhood", "room", "board", "free_cancellation"}
@@ -66,16 +66,17 @@ def unfounded(why: str, option: TripOption, request: TripRequest) -> str | None:
 
 
 def _numbers(facts: str, option: TripOption) -> set[Decimal]:
-    hours = {leg.departs_at.hour % 12 for leg in option.flight.legs} if option.flight else set()
+    hours = {leg.departs_at.hour % 12 for leg in option.legs}
     return {*map(Decimal, re.findall(r"[0-9]+(?:\.[0-9]+)?", facts)), *map(Decimal, {1, *hours})}
 
 
 def _prices(option: TripOption) -> Iterator[Money]:
-    yield from filter(None, (option.total, option.flight_price, option.accommodation_price))
+    yield option.total
+    yield from (item.price for item in option.items)
 
 
 def _days(option: TripOption) -> Iterator[date]:
-    for leg in option.flight.legs if option.flight else ():
+    for leg in option.legs:
         yield from (leg.departs_at.date(), leg.arrives_at.date())
-    if stay := option.accommodation:
-        yield from (stay.check_in, stay.check_out)
+    for stay in option.stays:
+        yield from (stay.offer.check_in, stay.offer.check_out)

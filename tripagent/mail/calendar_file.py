@@ -8,34 +8,32 @@ from icalendar import Calendar, Event
 
 from tripagent.domain.letters import Letterhead
 from tripagent.domain.offers import Accommodation, Flight
-from tripagent.domain.options import TripOption
+from tripagent.domain.options import FlightItem, TripOption
 from tripagent.domain.purchases import BookingConfirmation
 from tripagent.mail.letter import say
-from tripagent.presenting import FlightView, OptionView, StayView, one_line
+from tripagent.presenting import one_line, present_flight, present_stay
 
 
-def write_calendar(
-    head: Letterhead, option: TripOption, view: OptionView, confirmation: BookingConfirmation
-) -> str:
+def write_calendar(head: Letterhead, option: TripOption, confirmation: BookingConfirmation) -> str:
     """It holds no link: calendars are shared, and the link lets its holder act on the trip."""
     calendar = Calendar()
     calendar.add("prodid", "-//tripagent//trip//EN")
     calendar.add("version", "2.0")
     calendar.add("method", "PUBLISH")
-    if option.flight and view.flight:
-        for event in _legs(head, option.flight, view.flight, confirmation.flight_reference):
-            calendar.add_component(event)
-    if option.accommodation and view.stay:
-        reference = confirmation.accommodation_reference
-        calendar.add_component(_stay(head, option.accommodation, view.stay, reference))
+    for item in option.items:
+        reference = confirmation.reference_of(item.part)
+        if isinstance(item, FlightItem):
+            for event in _legs(head, item.offer, reference):
+                calendar.add_component(event)
+        else:
+            calendar.add_component(_stay(head, item.offer, reference))
     content: bytes = calendar.to_ical()
     return content.decode()
 
 
-def _legs(
-    head: Letterhead, flight: Flight, view: FlightView, reference: str | None
-) -> Iterator[Event]:
+def _legs(head: Letterhead, flight: Flight, reference: str | None) -> Iterator[Event]:
     language = head.request.language
+    view = present_flight(flight, language)
     for index, (leg, shown) in enumerate(zip(flight.legs, view.legs, strict=True)):
         summary = say(
             language, "calendar_flight", origin=shown.origin, destination=shown.destination
@@ -55,7 +53,8 @@ def _legs(
         yield event
 
 
-def _stay(head: Letterhead, stay: Accommodation, view: StayView, reference: str | None) -> Event:
+def _stay(head: Letterhead, stay: Accommodation, reference: str | None) -> Event:
+    view = present_stay(stay, head.request.language)
     summary = say(head.request.language, "calendar_stay", name=view.name)
     lines = [view.dates, view.size, view.room, view.cancellation]
     event = _event(head, "stay", summary, lines, reference)

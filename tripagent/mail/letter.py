@@ -23,7 +23,8 @@ class Letter:
     action: str
     """The words on the link to the trip."""
     request: RequestView | None = None
-    notice: str | None = None
+    callout: str | None = None
+    """What stands out above the body, such as why the options have changed."""
     references: tuple[Fact, ...] = ()
     details: tuple[Fact, ...] = ()
     options: tuple[OptionView, ...] = ()

@@ -10,11 +10,13 @@ from tripagent.domain.letters import Envelope, Letterhead, Mail
 from tripagent.domain.offers import Accommodation
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation
+from tripagent.domain.reasons import Reason
 from tripagent.domain.travellers import TripSelection
 from tripagent.mail.addresses import parse_mailbox
 from tripagent.mail.letter import Layouts, Letter, say
 from tripagent.presenting import (
     Fact,
+    in_words,
     moment,
     one_line,
     present_booking,
@@ -34,7 +36,7 @@ class TemplateMailWriter:
         self,
         head: Letterhead,
         options: Sequence[TripOption],
-        notice: str | None,
+        notice: Reason | None,
         expires_at: datetime,
     ) -> Mail:
         language = head.request.language
@@ -44,16 +46,18 @@ class TemplateMailWriter:
             head,
             "option" if len(options) == 1 else "options",
             action="options_action",
+            notice=notice,
             count=len(options),
             price=views[cheapest].total,
             deadline=moment(expires_at, language),
         )
-        return self._mail(head, replace(letter, options=views, notice=notice))
+        return self._mail(head, replace(letter, options=views))
 
-    def no_match(self, head: Letterhead, notice: str, expires_at: datetime) -> Mail:
+    def no_match(self, head: Letterhead, notice: Reason, expires_at: datetime) -> Mail:
         deadline = moment(expires_at, head.request.language)
-        letter = _letter(head, "no_match", action="no_match_action", deadline=deadline)
-        return self._mail(head, replace(letter, notice=notice))
+        action = "no_match_action"
+        letter = _letter(head, "no_match", action=action, notice=notice, deadline=deadline)
+        return self._mail(head, letter)
 
     def awaiting_approval(self, head: Letterhead, selection: TripSelection) -> Mail:
         language = head.request.language
@@ -80,23 +84,23 @@ class TemplateMailWriter:
             details=(_travellers(selection, language),),
             repeats_request=False,
         )
-        calendar = write_calendar(head, selection.option, booking.option, confirmation)
+        calendar = write_calendar(head, selection.option, confirmation)
         return self._mail(head, letter, calendar)
 
     def canceled(self, head: Letterhead) -> Mail:
         return self._mail(head, replace(_letter(head, "canceled"), repeats_request=False))
 
-    def expired(self, head: Letterhead, notice: str | None) -> Mail:
-        return self._mail(head, replace(_letter(head, "expired"), notice=notice))
+    def expired(self, head: Letterhead, notice: Reason | None) -> Mail:
+        return self._mail(head, _letter(head, "expired", notice=notice))
 
     def delayed(self, head: Letterhead, *, booking: bool, held: Accommodation | None) -> Mail:
         language = head.request.language
         letter = _letter(head, "booking_delayed" if booking else "search_delayed")
-        notice = _still_held(held, language) if held else None
-        return self._mail(head, replace(letter, notice=notice, repeats_request=not booking))
+        callout = _still_held(held, language) if held else None
+        return self._mail(head, replace(letter, callout=callout, repeats_request=not booking))
 
     def approval_needed(self, head: Letterhead, selection: TripSelection) -> Mail:
-        # Its `why` is written for the traveller, in the traveller's language.
+        # Its `why` sets it against options that the operator does not see.
         chosen = replace(present_option(selection.option, head.request, "en"), why="")
         letter = _letter(
             head,
@@ -115,7 +119,7 @@ class TemplateMailWriter:
             heading=say("en", "operator_incident_heading"),
             body=say("en", "operator_incident_body"),
             action=say("en", "operator_incident_action"),
-            notice=error,
+            callout=error,
             details=(
                 Fact(say("en", "operator_state"), one_line(state)),
                 Fact(say("en", "operator_step"), one_line(step)),
@@ -128,7 +132,8 @@ class TemplateMailWriter:
         subject = one_line(letter.subject)
         if envelope.demo:
             subject = say(letter.language, "demo_title", title=subject)
-        letter = replace(letter, subject=subject, notice=letter.notice and one_line(letter.notice))
+        callout = letter.callout and one_line(letter.callout)
+        letter = replace(letter, subject=subject, callout=callout)
         text, html = self._layouts.render(letter, envelope)
         return Mail(
             message_id=f"<{sha256(envelope.key.encode()).hexdigest()[:32]}@{self._domain}>",
@@ -148,6 +153,7 @@ def _letter(
     *,
     language: Language | None = None,
     action: str = "view_trip",
+    notice: Reason | None = None,
     **values: object,
 ) -> Letter:
     """The letter made of the phrases `<kind>_subject`, `<kind>_heading` and `<kind>_body`."""
@@ -161,6 +167,7 @@ def _letter(
         body=say(language, f"{kind}_body", **values),
         action=say(language, action),
         request=request,
+        callout=in_words(notice, language) if notice else None,
     )
 
 

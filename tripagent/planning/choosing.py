@@ -15,14 +15,14 @@ MAX_OPTIONS = 5
 @dataclass(slots=True)
 class Choice:
     combination: Combination
-    reason: str
+    merit: str
     """Its first label, or else the way in which it differs."""
     labels: tuple[Label, ...] = ()
 
 
 def choose(pool: Pool, request: TripRequest) -> list[Choice]:
     rankings: dict[Label, Ranking] = {"best_value": BY_VALUE, "cheapest": BY_PRICE}
-    if request.wants_flights:
+    if request.journeys:
         rankings["fastest"] = BY_TIME
     choices: list[Choice] = []
     for label, ranking in rankings.items():
@@ -36,12 +36,12 @@ def choose(pool: Pool, request: TripRequest) -> list[Choice]:
         else:
             choices.append(Choice(found, label, (label,)))
 
-    for reason, narrow, repeats in _VARIATIONS:
+    for merit, narrow, repeats in _VARIATIONS:
         for _ in range(min(repeats, MAX_OPTIONS - len(choices))):
             narrowed = narrow(pool, [choice.combination for choice in choices])
             if (found := best(narrowed, request, BY_VALUE)) is None:
                 break
-            choices.append(Choice(found, reason))
+            choices.append(Choice(found, merit))
     return choices
 
 

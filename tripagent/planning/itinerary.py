@@ -5,7 +5,6 @@ from datetime import date, datetime, timedelta
 
 from tripagent.domain.money import by_currency
 from tripagent.domain.offers import Flight
-from tripagent.domain.request import TripRequest
 
 NIGHT_ENDS_AT_HOUR = 4
 _JOINT = "+"
@@ -16,17 +15,6 @@ def check_in_after(landing: datetime) -> date:
     return landing.date() - timedelta(days=landing.hour < NIGHT_ENDS_AT_HOUR)
 
 
-def flies_home(request: TripRequest) -> bool:
-    return request.wants_flights and not request.one_way and request.return_on is not None
-
-
-def nights_asked(request: TripRequest) -> int:
-    """Zero when no stay is wanted, and on a day trip."""
-    if not request.wants_accommodation or request.return_on is None:
-        return 0
-    return (request.return_on - request.depart_on).days
-
-
 def paired(outward: Flight, homeward: Flight) -> Flight:
     """Two legs that are sold apart, as one flight on the terms that hold for both."""
     bags = [leg.checked_bags for leg in (outward, homeward) if leg.checked_bags is not None]
@@ -34,8 +22,7 @@ def paired(outward: Flight, homeward: Flight) -> Flight:
     penalties = by_currency(leg.refund_penalty for leg in (outward, homeward) if leg.refund_penalty)
     return Flight(
         id=f"{outward.id}{_JOINT}{homeward.id}",
-        outbound=outward.outbound,
-        inbound=homeward.outbound,
+        legs=outward.legs + homeward.legs,
         charges=by_currency(outward.charges + homeward.charges),
         fare=outward.fare if outward.fare == homeward.fare else None,
         checked_bags=min(bags) if len(bags) == 2 else None,

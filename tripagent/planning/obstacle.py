@@ -6,16 +6,16 @@ from itertools import combinations
 from typing import get_args
 
 from tripagent.domain.money import Money
+from tripagent.domain.reasons import Given, Reason, Several
 from tripagent.domain.request import Cabin, TripRequest
-from tripagent.locales.phrasebook import Phrasebook, listed
-from tripagent.planning.itinerary import flies_home
 from tripagent.planning.pool import ZERO, Candidate, Pool
 from tripagent.planning.screening import Screen
 from tripagent.planning.search import Ranking, best, smallest_unit
+from tripagent.planning.wording import because
 
-Value = Decimal | int | str | None
-Remedy = dict[str, Value]
-"""New values for fields of the request, with all of which a trip fits."""
+Limit = Decimal | int | str | None
+Remedy = dict[str, Limit]
+"""New values for limits of the request, with all of which a trip fits."""
 
 LIMITS = (
     "flight_budget",
@@ -25,29 +25,25 @@ LIMITS = (
     "max_stops",
     "min_stars",
 )
-_phrases = Phrasebook("planning")
 
 
-def obstacle(pool: Pool, request: TripRequest, screen: Screen) -> str:
-    language = request.language
-    found = remedies(pool, request)
-    if not found:
-        return _shortage(pool, request, screen)
+def obstacle(pool: Pool, request: TripRequest, screen: Screen) -> Reason:
     ways = [
-        listed((_change(request, name, value) for name, value in remedy.items()), language)
-        for remedy in found
+        Several.of(*(_change(request, name, value) for name, value in remedy.items()))
+        for remedy in remedies(pool, request)
     ]
-    changes = listed(ways, language, "or")
-    return _phrases.say(language, "nothing_fits", changes=changes)
+    if not ways:
+        return _shortage(pool, request, screen)
+    return because("nothing_fits", changes=Several.of(*ways, joint="or"))
 
 
 def remedies(pool: Pool, request: TripRequest) -> list[Remedy]:
     """Every single limit that would do by itself, or else one smallest set of them."""
-    given = [name for name in LIMITS if getattr(request, name) is not None]
+    given = [name for name in LIMITS if getattr(request.limits, name) is not None]
     if _fits(pool, request, dict.fromkeys(given)):
         return _loosened(pool, request, given)
-    for cabin in _nearest_cabins(request.cabin):
-        other = request.model_copy(update={"cabin": cabin})
+    for cabin in _nearest_cabins(request.limits.cabin):
+        other = request.with_limits(cabin=cabin)
         if _fits(pool, other, dict.fromkeys(given)):
             rest = {} if _fits(pool, other, {}) else _loosened(pool, other, given)[0]
             return [{"cabin": cabin, **rest}]
@@ -68,16 +64,16 @@ def _loosened(pool: Pool, request: TripRequest, given: list[str]) -> list[Remedy
     for names in sets:
         remedy: Remedy = dict.fromkeys(names)
         for name in names:
-            remedy[name] = _tightest(pool, request.model_copy(update=remedy), name)
+            remedy[name] = _tightest(pool, request.with_limits(**remedy), name)
         found.append(remedy)
     return found
 
 
-def _fits(pool: Pool, request: TripRequest, changes: Mapping[str, Value]) -> bool:
-    return best(pool, request.model_copy(update=changes), _price_alone) is not None
+def _fits(pool: Pool, request: TripRequest, changes: Mapping[str, Limit]) -> bool:
+    return best(pool, request.with_limits(**changes), _price_alone) is not None
 
 
-def _tightest(pool: Pool, request: TripRequest, name: str) -> Value:
+def _tightest(pool: Pool, request: TripRequest, name: str) -> Limit:
     """The strictest value of a limit, now lifted, with which a trip still fits."""
     if name == "max_stops":
         counts = sorted({part.stops for part in (*pool.whole, *pool.outward, *pool.homeward)})
@@ -114,22 +110,23 @@ def _nearest_cabins(asked: Cabin) -> list[Cabin]:
     return sorted(cabins, key=lambda cabin: abs(cabins.index(cabin) - cabins.index(asked)))[1:]
 
 
-def _change(request: TripRequest, name: str, value: Value) -> str:
-    language, asked = request.language, getattr(request, name)
+def _change(request: TripRequest, name: str, value: Limit) -> Reason:
+    asked = getattr(request.limits, name)
     if isinstance(value, Decimal):
         new, old = (Money(amount=amount, currency=request.currency) for amount in (value, asked))
-        return _phrases.say(language, name, new=new, old=old)
+        return because(name, new=new, old=old)
     if name == "cabin":
-        new_cabin, old_cabin = (_phrases.say(language, f"cabin_{each}") for each in (value, asked))
-        return _phrases.say(language, name, new=new_cabin, old=old_cabin)
-    return _phrases.say(language, name if value else "no_min_stars", new=value, old=asked)
+        return because(name, new=because(f"cabin_{value}"), old=because(f"cabin_{asked}"))
+    if value is None:
+        return because("no_min_stars", old=asked)
+    return because(name, new=value, old=asked)
 
 
-def _shortage(pool: Pool, request: TripRequest, screen: Screen) -> str:
+def _shortage(pool: Pool, request: TripRequest, screen: Screen) -> Reason:
     """What is missing when no limit is to blame."""
     if not pool.whole and not pool.outward:
         key = "no_night" if screen.some_left_no_night else "no_flights"
-        if key == "no_flights" and flies_home(request) and not pool.homeward:
+        if key == "no_flights" and request.flies_home and not pool.homeward:
             key = "no_round_trip"
     elif not pool.whole and not pool.homeward:
         key = "no_flights_home"
@@ -138,16 +135,16 @@ def _shortage(pool: Pool, request: TripRequest, screen: Screen) -> str:
     else:
         key = "no_connection"
     without_rate = screen.stays_without_rate if key == "no_stays" else screen.flights_without_rate
-    return _phrases.say(
-        request.language,
-        "no_rate" if without_rate else key,
-        origin=request.origin.name if request.origin else "",
-        destination=request.destination.name,
-        depart_on=request.depart_on,
-        return_on=request.return_on,
-        currency=request.currency,
-        others=listed(sorted(without_rate), request.language),
-    )
+    if without_rate:
+        others = Several.of(*sorted(without_rate))
+        return because("no_rate", others=others, currency=request.currency)
+    route: dict[str, Given | None] = {
+        "origin": request.origin.name if request.origin else None,
+        "destination": request.destination.name,
+        "depart_on": request.depart_on,
+        "return_on": request.return_on,
+    }
+    return because(key, **{name: value for name, value in route.items() if value})
 
 
 def _some_legs_pair(pool: Pool) -> bool:

@@ -1,18 +1,19 @@
 """Offers in, options out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tripagent.domain.money import ExchangeRates, Money
 from tripagent.domain.offers import AccommodationOffers, FlightOffers, LostOffer
-from tripagent.domain.options import Plan, TripOption
+from tripagent.domain.options import FlightItem, Item, Plan, StayItem, TripOption
 from tripagent.domain.request import TripRequest
 from tripagent.planning import wording
-from tripagent.planning.choosing import Choice, choose
+from tripagent.planning.choosing import choose
 from tripagent.planning.obstacle import obstacle
-from tripagent.planning.pool import gather
+from tripagent.planning.pool import Combination, gather
 from tripagent.planning.prices import Prices
 from tripagent.planning.score import Weights
 from tripagent.planning.screening import Screen
+from tripagent.planning.wording import Offered
 
 
 def plan(
@@ -26,7 +27,7 @@ def plan(
 ) -> Plan:
     """Up to five options that fit, numbered from 1 after `id_prefix`, or what is in the way.
 
-    A lost flight is known by its `charges`, and a lost stay by its `charge` alone.
+    A lost offer is known by its `charges`, whatever is due at the property.
     """
     prices = Prices(request.currency, rates)
     screen = Screen(request, prices)
@@ -37,33 +38,35 @@ def plan(
     choices = choose(pool, request)
     if not choices:
         return Plan(obstacle=obstacle(pool, request, screen), dropped=dropped)
-    drafts = [
-        _option(f"{id_prefix}{number}", choice, request, prices)
-        for number, choice in enumerate(choices, 1)
-    ]
+    offered = [Offered(choice, tuple(_items(choice.combination, prices))) for choice in choices]
     options = tuple(
-        draft.model_copy(update={"why": wording.why(draft, each.reason, drafts, request.language)})
-        for draft, each in zip(drafts, choices, strict=True)
+        TripOption(
+            id=f"{id_prefix}{number}",
+            labels=each.choice.labels,
+            why=wording.why(each, offered),
+            total=each.total,
+            items=each.items,
+            rates=prices.rates_for(_amounts(each.items)),
+            warnings=tuple(wording.warnings(request, each.items)),
+        )
+        for number, each in enumerate(offered, 1)
     )
     return Plan(options=options, dropped=dropped)
 
 
-def _option(option_id: str, choice: Choice, request: TripRequest, prices: Prices) -> TripOption:
-    flight, stay = choice.combination.flight, choice.combination.lodging.stay
-    flight_price = prices.rounded(flight.charges) if flight else None
-    stay_price = prices.of_stay(stay) if stay else None
-    due = [money for money in stay.due_at_property if money.amount] if stay else []
-    charges = [*(flight.charges if flight else ()), *([stay.charge] if stay else ()), *due]
-    return TripOption(
-        id=option_id,
-        labels=choice.labels,
-        why="",
-        total=sum(filter(None, (flight_price, stay_price)), Money.of(0, request.currency)),
-        flight=flight,
-        flight_price=flight_price,
-        accommodation=stay,
-        accommodation_price=stay_price,
-        due_at_property=prices.rounded(due) if due else None,
-        rates=prices.rates_for(charges),
-        warnings=tuple(wording.warnings(request, flight, stay)),
-    )
+def _items(combination: Combination, prices: Prices) -> Iterator[Item]:
+    if flight := combination.flight:
+        yield FlightItem(offer=flight, price=prices.rounded(flight.charges))
+    if stay := combination.lodging.stay:
+        due = [money for money in stay.due_at_property if money.amount]
+        yield StayItem(
+            offer=stay,
+            price=prices.of_stay(stay),
+            due_at_property=prices.rounded(due) if due else None,
+        )
+
+
+def _amounts(items: Iterable[Item]) -> Iterator[Money]:
+    for item in items:
+        yield from item.offer.charges
+        yield from (money for money in item.offer.due_at_property if money.amount)

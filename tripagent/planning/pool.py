@@ -9,7 +9,7 @@ from math import inf
 from tripagent.domain.money import Money, by_currency
 from tripagent.domain.offers import Accommodation, Flight, FlightOffers, LostOffer
 from tripagent.domain.request import Cabin, TripRequest
-from tripagent.planning.itinerary import check_in_after, halves, nights_asked, paired
+from tripagent.planning.itinerary import check_in_after, halves, paired
 from tripagent.planning.prices import Prices
 from tripagent.planning.score import Weights
 from tripagent.planning.screening import cabin_of
@@ -77,21 +77,17 @@ def gather(
     weights: Weights,
 ) -> Pool:
     gone = _Gone(lost)
-    with_stay = nights_asked(request) > 0
+    with_stay = request.nights > 0
 
     def parts(offers: Iterable[Flight]) -> list[Candidate]:
         kept = (flight for flight in offers if not gone.holds(flight.id, flight.charges))
         return [_flight_part(flight, prices, weights, with_stay) for flight in kept]
 
     lodgings = [
-        _stay_part(stay, prices, weights)
-        for stay in stays
-        if not gone.holds(stay.id, (stay.charge,))
+        _stay_part(stay, prices, weights) for stay in stays if not gone.holds(stay.id, stay.charges)
     ]
     return Pool(
-        whole=parts(flights.whole)
-        if request.wants_flights
-        else [Candidate(check_in=request.depart_on)],
+        whole=parts(flights.whole) if request.journeys else [Candidate(check_in=request.depart_on)],
         outward=parts(flights.outward),
         homeward=parts(flights.homeward),
         stays=lodgings if with_stay else [Candidate()],
@@ -101,9 +97,8 @@ def gather(
 
 def _flight_part(flight: Flight, prices: Prices, weights: Weights, with_stay: bool) -> Candidate:
     price = prices.exact(flight.charges)
-    out, home = flight.outbound, flight.inbound
-    minutes = out.minutes + (home.minutes if home else 0)
-    stops = (out.stops, home.stops if home else 0)
+    out, minutes = flight.outbound, flight.minutes
+    stops = [leg.stops for leg in flight.legs]
     return Candidate(
         id=flight.id,
         flight=flight,

@@ -9,7 +9,6 @@ from typing import Self
 
 from tripagent.domain.money import ExchangeRates
 from tripagent.domain.request import TripRequest
-from tripagent.planning.itinerary import nights_asked
 from tripagent.rates import about_a_euro
 
 # In euros, for each traveller.
@@ -28,9 +27,9 @@ class Weights:
 
     @classmethod
     def of(cls, request: TripRequest, rates: ExchangeRates) -> Self:
-        scale = about_a_euro(request.currency, rates) * request.party_size
+        scale = about_a_euro(request.currency, rates) * request.party.size
         return cls(
             minute=HOUR / 60 * scale,
             stop=STOP * scale,
-            star=STAR_FOR_A_NIGHT * nights_asked(request) * scale,
+            star=STAR_FOR_A_NIGHT * request.nights * scale,
         )

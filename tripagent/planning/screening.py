@@ -1,8 +1,8 @@
 """Which offers make sense for a request. Each check gives the reason why not, or None."""
 
 from collections.abc import Callable, Iterable
-from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 from typing import TypeVar
 
 from tripagent.domain.money import Money
@@ -14,34 +14,32 @@ from tripagent.domain.offers import (
     FlightOffers,
     Leg,
 )
-from tripagent.domain.request import Cabin, Place, TripRequest
-from tripagent.planning.itinerary import check_in_after, flies_home, nights_asked
+from tripagent.domain.request import Cabin, Journey, Place, Stay, TripRequest
+from tripagent.planning.itinerary import check_in_after
 from tripagent.planning.prices import Prices
 
 MAX_DROPPED = 50
 MAX_AMOUNT = Decimal(10) ** 15
 LEAVES_NO_NIGHT = "it lands too late to leave a night at the destination"
 
-Offer = TypeVar("Offer", Flight, Accommodation)
+Sifted = TypeVar("Sifted", Flight, Accommodation)
 
 
-def stay_dates(request: TripRequest, flights: FlightOffers) -> set[tuple[date, date]]:
-    """The check-in and check-out dates for which `plan` can use stays.
+def stays_needed(request: TripRequest, flights: FlightOffers) -> set[Stay]:
+    """The stays for which `plan` can use offers: those asked for, from each day of landing.
 
     Flights over the limits count, since they may be what a traveller is advised to allow.
     """
-    if request.return_on is None or not nights_asked(request):
+    if not request.nights:
         return set()
-    if not request.wants_flights:
-        return {(request.depart_on, request.return_on)}
+    if not request.journeys:
+        return set(request.stays)
     usable = Screen(request).flights(flights)
     ways_home = {cabin_of(flight) for flight in usable.homeward}
     starts = [*usable.whole, *(out for out in usable.outward if cabin_of(out) in ways_home)]
-    in_cabin = [flight for flight in starts if cabin_of(flight) == request.cabin]
-    return {
-        (check_in_after(flight.outbound.arrives_at), request.return_on)
-        for flight in in_cabin or starts
-    }
+    in_cabin = [flight for flight in starts if cabin_of(flight) == request.limits.cabin]
+    days = {check_in_after(flight.outbound.arrives_at) for flight in in_cabin or starts}
+    return {request.stays[0].model_copy(update={"check_in": day}) for day in days}
 
 
 def cabin_of(flight: Flight) -> Cabin:
@@ -60,8 +58,8 @@ class Screen:
         self.stays_without_rate: set[str] = set()
 
     def flights(self, offers: FlightOffers) -> FlightOffers:
-        """Those of another cabin are noted as dropped, yet pass: they can serve as advice."""
-        if not self._request.wants_flights:
+        """Those of another cabin are listed as dropped, yet pass: they can serve as advice."""
+        if not self._request.journeys:
             return FlightOffers()
         self._keep_dropped(offers.dropped)
         usable = FlightOffers(
@@ -72,19 +70,19 @@ class Screen:
         self._keep_dropped(
             Dropped(offer=flight.id, reason=f"its cabin is {cabin_of(flight)}")
             for flight in (*usable.whole, *usable.outward, *usable.homeward)
-            if cabin_of(flight) != self._request.cabin
+            if cabin_of(flight) != self._request.limits.cabin
         )
         return usable
 
     def stays(self, offers: AccommodationOffers) -> tuple[Accommodation, ...]:
-        if not nights_asked(self._request):
+        if not self._request.nights:
             return ()
         self._keep_dropped(offers.dropped)
         return self._sift(offers.stays, self._stay_fault)
 
     def _sift(
-        self, offers: Iterable[Offer], fault: Callable[[Offer], str | None]
-    ) -> tuple[Offer, ...]:
+        self, offers: Iterable[Sifted], fault: Callable[[Sifted], str | None]
+    ) -> tuple[Sifted, ...]:
         kept = []
         for offer in offers:
             if reason := fault(offer):
@@ -101,52 +99,43 @@ class Screen:
             self.dropped.append(entry)
 
     def _whole_fault(self, flight: Flight) -> str | None:
-        out, home = flight.outbound, flight.inbound
-        if home is None:
-            if flies_home(self._request):
-                return "it has no return leg"
-        elif not flies_home(self._request):
+        legs, journeys = flight.legs, self._request.journeys
+        if len(legs) < len(journeys):
+            return "it has no return leg"
+        if len(legs) > len(journeys):
             return "it has a return leg, and the trip is one way"
-        elif fault := self._way_home_fault(home):
-            return fault
-        elif home.departs_at.timestamp() <= out.arrives_at.timestamp():
-            return "the flight home leaves before the outbound one has landed"
-        elif home.cabin != out.cabin:
-            return "its legs are in different cabins"
-        return self._price_fault(flight.charges, self.flights_without_rate) or self._way_out_fault(
-            out
-        )
+        for (before, leg), journey in zip(pairwise(legs), journeys[1:], strict=True):
+            if fault := _leg_fault(leg, journey) or _sequence_fault(before, leg):
+                return fault
+        price_fault = self._price_fault(flight.charges, self.flights_without_rate)
+        return price_fault or self._way_out_fault(flight.outbound)
 
     def _outward_fault(self, flight: Flight) -> str | None:
         return self._single_fault(flight) or self._way_out_fault(flight.outbound)
 
     def _homeward_fault(self, flight: Flight) -> str | None:
-        return self._single_fault(flight) or self._way_home_fault(flight.outbound)
+        return self._single_fault(flight) or _leg_fault(flight.outbound, self._request.journeys[-1])
 
     def _single_fault(self, flight: Flight) -> str | None:
-        if not flies_home(self._request):
+        if self._request.one_way:
             return "it is half of a round trip, and the trip is one way"
-        if flight.inbound:
+        if len(flight.legs) > 1:
             return "it has two legs, and is offered as one"
         return self._price_fault(flight.charges, self.flights_without_rate)
 
     def _way_out_fault(self, leg: Leg) -> str | None:
         request = self._request
-        if fault := _leg_fault(leg, request.origin, request.destination, request.depart_on):
+        if fault := _leg_fault(leg, request.journeys[0]):
             return fault
-        check_out = request.return_on
-        if check_out and nights_asked(request) and check_in_after(leg.arrives_at) >= check_out:
+        if request.nights and check_in_after(leg.arrives_at) >= request.stays[0].check_out:
             return LEAVES_NO_NIGHT
         return None
 
-    def _way_home_fault(self, leg: Leg) -> str | None:
-        request = self._request
-        return _leg_fault(leg, request.destination, request.origin, request.return_on)
-
     def _stay_fault(self, stay: Accommodation) -> str | None:
-        request = self._request
-        other_start = not request.wants_flights and stay.check_in != request.depart_on
-        if other_start or stay.check_out != request.return_on or stay.nights < 1:
+        asked = self._request.stay_until(stay.check_out)
+        # Only a flight can move the check-in.
+        fits = asked and (self._request.journeys or stay.check_in == asked.check_in)
+        if not fits or stay.nights < 1:
             return f"it runs from {stay.check_in} to {stay.check_out}"
         if stay.rooms < 1:
             return "it has no rooms"
@@ -165,11 +154,11 @@ class Screen:
         return None if charges else "it has no price"
 
 
-def _leg_fault(leg: Leg, start: Place | None, end: Place | None, day: date | None) -> str | None:
-    if not (_serves(leg.origin, start) and _serves(leg.destination, end)):
+def _leg_fault(leg: Leg, journey: Journey) -> str | None:
+    if not (_serves(leg.origin, journey.origin) and _serves(leg.destination, journey.destination)):
         return f"it flies from {leg.origin} to {leg.destination}"
-    if leg.departs_at.date() != day:
-        return f"it leaves on {leg.departs_at.date()}, not {day}"
+    if leg.departs_at.date() != journey.depart_on:
+        return f"it leaves on {leg.departs_at.date()}, not {journey.depart_on}"
     if leg.minutes <= 0:
         return "it arrives before it leaves"
     if leg.stops < 0:
@@ -177,5 +166,11 @@ def _leg_fault(leg: Leg, start: Place | None, end: Place | None, day: date | Non
     return None
 
 
-def _serves(code: str, place: Place | None) -> bool:
-    return place is not None and (code in place.airports or code == place.code)
+def _sequence_fault(before: Leg, leg: Leg) -> str | None:
+    if leg.departs_at.timestamp() <= before.arrives_at.timestamp():
+        return "the flight home leaves before the outbound one has landed"
+    return "its legs are in different cabins" if leg.cabin != before.cabin else None
+
+
+def _serves(code: str, place: Place) -> bool:
+    return code in place.airports or code == place.code

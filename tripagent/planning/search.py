@@ -20,7 +20,7 @@ from tripagent.planning.pool import Candidate, Combination, Pool
 
 Rank = tuple[Decimal | int, Decimal]
 Ranking = Callable[[Candidate], Rank]
-"""What is minimised, and what settles a tie."""
+"""What is minimised, and what breaks a tie."""
 
 BY_VALUE: Ranking = attrgetter("score", "price")
 BY_PRICE: Ranking = attrgetter("price", "score")
@@ -31,17 +31,17 @@ _NO_WAY_HOME = Candidate()
 
 
 def best(pool: Pool, request: TripRequest, ranking: Ranking) -> Combination | None:
-    limits = _Limits(request)
-    stays = _by_check_in(filter(limits.admit_stay, pool.stays), ranking)
+    bounds = _Bounds(request)
+    stays = _by_check_in(filter(bounds.admit_stay, pool.stays), ranking)
     whole, outward, homeward = (
-        list(filter(limits.admit_flight, parts))
+        list(filter(bounds.admit_flight, parts))
         for parts in (pool.whole, pool.outward, pool.homeward)
     )
     winner, lowest = None, None
     for firsts, seconds in ((whole, [_NO_WAY_HOME]), (outward, homeward)):
         for first, partners in _with_partners(firsts, seconds, pool.barred, ranking):
             for lodging in stays[first.check_in].parts:
-                second = partners.best_below(limits.flight_ceiling(lodging) - first.price)
+                second = partners.best_below(bounds.flight_ceiling(lodging) - first.price)
                 if second is None:
                     break
                 a, b, c = ranking(first), ranking(second), ranking(lodging)
@@ -55,25 +55,25 @@ def smallest_unit(currency: str) -> Decimal:
     return Decimal(1).scaleb(-get_currency_precision(currency))
 
 
-class _Limits:
+class _Bounds:
     def __init__(self, request: TripRequest) -> None:
-        self._request = request
+        self._limits = limits = request.limits
         self._unit = smallest_unit(request.currency)
-        self._flights = self._ceiling(request.flight_budget if request.wants_flights else None)
-        self._total = self._ceiling(request.total_budget)
+        self._flights = self._ceiling(limits.flight_budget if request.journeys else None)
+        self._total = self._ceiling(limits.total_budget)
 
     def admit_flight(self, part: Candidate) -> bool:
-        request = self._request
+        limits = self._limits
         return part.flight is None or (
-            part.cabin == request.cabin
-            and (request.max_stops is None or part.stops <= request.max_stops)
+            part.cabin == limits.cabin
+            and (limits.max_stops is None or part.stops <= limits.max_stops)
         )
 
     def admit_stay(self, part: Candidate) -> bool:
-        request = self._request
-        whole, nightly = request.accommodation_budget, request.nightly_budget
+        limits = self._limits
+        whole, nightly = limits.accommodation_budget, limits.nightly_budget
         return part.stay is None or (
-            part.stars >= (request.min_stars or 0)
+            part.stars >= (limits.min_stars or 0)
             and (whole is None or part.price <= whole)
             and (nightly is None or part.price <= nightly * part.stay.nights)
         )

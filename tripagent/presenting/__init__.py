@@ -6,7 +6,7 @@ Nothing here is escaped. Whoever puts it in markup does that.
 from tripagent.domain.text import one_line
 from tripagent.presenting.booking import BookingView, present_booking, present_travellers
 from tripagent.presenting.formats import moment
-from tripagent.presenting.offers import FlightView, LegView, StayView, present_stay
+from tripagent.presenting.offers import FlightView, LegView, StayView, present_flight, present_stay
 from tripagent.presenting.option import OptionView, present_option
 from tripagent.presenting.reasons import in_words
 from tripagent.presenting.request import Fact, RequestView, present_request
@@ -23,6 +23,7 @@ __all__ = [
     "moment",
     "one_line",
     "present_booking",
+    "present_flight",
     "present_option",
     "present_request",
     "present_stay",

@@ -39,8 +39,7 @@ def present_booking(
         option = replace(
             option,
             total=money(confirmation.total, language),
-            flight_price="",
-            stay_price="",
+            items=tuple(replace(item, price="") for item in option.items),
             price_notes=(repriced, *price_notes(chosen, language, charges=False)),
         )
     references = {

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import ClassVar
 
 from tripagent.domain.language import Language
 from tripagent.domain.offers import Accommodation, Flight, Leg
+from tripagent.domain.request import Part
 from tripagent.domain.text import one_line
 from tripagent.places import airport
 from tripagent.presenting.formats import (
@@ -43,6 +45,8 @@ class LegView:
 
 @dataclass(frozen=True, slots=True)
 class FlightView:
+    part: ClassVar[Part] = "flights"
+
     heading: str
     legs: tuple[LegView, ...]
     duration: str
@@ -50,10 +54,14 @@ class FlightView:
     stops: str
     terms: tuple[str, ...]
     """Cabin and fare, bags, refund."""
+    price: str
+    """Here and on a stay, empty where it is not known."""
 
 
 @dataclass(frozen=True, slots=True)
 class StayView:
+    part: ClassVar[Part] = "accommodation"
+
     heading: str
     name: str
     stars: str
@@ -68,9 +76,10 @@ class StayView:
     """Empty unless they are unknown."""
     cancellation: str
     free_cancellation: bool
+    price: str
 
 
-def present_flight(flight: Flight, language: Language) -> FlightView:
+def present_flight(flight: Flight, language: Language, price: str = "") -> FlightView:
     directions = ("outbound", "inbound") if flight.inbound else ("one_way",)
     return FlightView(
         heading=say(language, "flights" if flight.inbound else "flight"),
@@ -78,9 +87,10 @@ def present_flight(flight: Flight, language: Language) -> FlightView:
             _leg(leg, direction, language)
             for leg, direction in zip(flight.legs, directions, strict=True)
         ),
-        duration=duration(sum(leg.minutes for leg in flight.legs)),
-        stops=_stops(sum(leg.stops for leg in flight.legs), language),
+        duration=duration(flight.minutes),
+        stops=_stops(flight.stops, language),
         terms=tuple(_fare_terms(flight, language)),
+        price=price,
     )
 
 
@@ -125,7 +135,7 @@ def _fare_terms(flight: Flight, language: Language) -> Iterator[str]:
         yield say(language, "refundable" if flight.refundable else "not_refundable")
 
 
-def present_stay(stay: Accommodation, language: Language) -> StayView:
+def present_stay(stay: Accommodation, language: Language, price: str = "") -> StayView:
     stars = _stars(stay.stars, language)
     return StayView(
         heading=say(language, "stay"),
@@ -138,6 +148,7 @@ def present_stay(stay: Accommodation, language: Language) -> StayView:
         taxes="" if stay.taxes_known else say(language, "taxes_unknown"),
         cancellation=_cancellation(stay, language),
         free_cancellation=stay.free_cancellation,
+        price=price,
     )
 
 

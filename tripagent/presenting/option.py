@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from tripagent.domain.language import Language
 from tripagent.domain.money import Money
-from tripagent.domain.options import TripOption
+from tripagent.domain.options import FlightItem, Item, TripOption
 from tripagent.domain.request import TripRequest
 from tripagent.domain.text import one_line
 from tripagent.presenting.formats import counted, long_day, money, number, say
 from tripagent.presenting.offers import FlightView, StayView, present_flight, present_stay
+from tripagent.presenting.reasons import in_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,32 +22,40 @@ class OptionView:
     total: str
     covers: str
     """Such as "Total for 3 travellers"."""
-    flight: FlightView | None
-    flight_price: str
-    stay: StayView | None
-    stay_price: str
+    items: tuple[FlightView | StayView, ...]
     price_notes: tuple[str, ...]
     """What is due at the property, and the currencies charged and their rates."""
     warnings: tuple[str, ...]
 
+    @property
+    def flight(self) -> FlightView | None:
+        """The first, for a summary. Likewise `stay`."""
+        return next((item for item in self.items if isinstance(item, FlightView)), None)
+
+    @property
+    def stay(self) -> StayView | None:
+        return next((item for item in self.items if isinstance(item, StayView)), None)
+
 
 def present_option(option: TripOption, request: TripRequest, language: Language) -> OptionView:
-    flight, stay = option.flight, option.accommodation
-    stay_price = option.accommodation_price
     return OptionView(
         id=option.id,
         labels=tuple(say(language, label) for label in option.labels),
         best_value="best_value" in option.labels,
-        why=one_line(option.why),
+        why=one_line(in_words(option.why, language)),
         total=money(option.total, language),
-        covers=counted(request.party_size, "covers", language),
-        flight=present_flight(flight, language) if flight else None,
-        flight_price=money(option.flight_price, language) if option.flight_price else "",
-        stay=present_stay(stay, language) if stay else None,
-        stay_price=money(stay_price, language) if stay_price else "",
+        covers=counted(request.party.size, "covers", language),
+        items=tuple(_item(item, language) for item in option.items),
         price_notes=tuple(price_notes(option, language)),
-        warnings=tuple(map(one_line, option.warnings)),
+        warnings=tuple(one_line(in_words(warning, language)) for warning in option.warnings),
     )
+
+
+def _item(item: Item, language: Language) -> FlightView | StayView:
+    price = money(item.price, language)
+    if isinstance(item, FlightItem):
+        return present_flight(item.offer, language, price)
+    return present_stay(item.offer, language, price)
 
 
 def price_notes(option: TripOption, language: Language, *, charges: bool = True) -> Iterator[str]:
@@ -66,21 +75,19 @@ def price_notes(option: TripOption, language: Language, *, charges: bool = True)
 
 
 def _at_the_property(option: TripOption, language: Language) -> Iterator[str]:
-    stay, due = option.accommodation, option.due_at_property
-    if stay and due and due.amount:
-        amount = money(due, language)
-        if any(part.currency != due.currency for part in stay.due_at_property):
-            local = _sum(stay.due_at_property, language)
-            amount = say(language, "about", amount=local, converted=amount)
-        yield say(language, "due_at_property", amount=amount)
+    for stay in option.stays:
+        if (due := stay.due_at_property) and due.amount:
+            amount, local = money(due, language), stay.offer.due_at_property
+            if any(each.currency != due.currency for each in local):
+                amount = say(language, "about", amount=_sum(local, language), converted=amount)
+            yield say(language, "due_at_property", amount=amount)
 
 
 def _foreign_charges(option: TripOption, language: Language) -> Iterator[str]:
-    flight, stay, currency = option.flight, option.accommodation, option.total.currency
-    if flight and any(charge.currency != currency for charge in flight.charges):
-        yield say(language, "flights_charged", amount=_sum(flight.charges, language))
-    if stay and stay.charge.currency != currency:
-        yield say(language, "stay_charged", amount=money(stay.charge, language))
+    for item in option.items:
+        if any(charge.currency != option.total.currency for charge in item.offer.charges):
+            phrase = "flights_charged" if isinstance(item, FlightItem) else "stay_charged"
+            yield say(language, phrase, amount=_sum(item.offer.charges, language))
 
 
 def _sum(amounts: Iterable[Money], language: Language) -> str:

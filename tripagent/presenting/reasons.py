@@ -9,7 +9,7 @@ from tripagent.locales.phrasebook import Phrasebook, listed
 from tripagent.presenting.formats import long_day, money, number
 
 
-def in_words(reason: Reason | str, language: Language) -> str:
+def in_words(reason: Reason, language: Language) -> str:
     return _worded(reason, language)
 
 

@@ -12,7 +12,7 @@ WEEK = timedelta(7)
 
 
 def day_comes_first(written: Iterable[When], default: bool | None) -> bool | None:
-    """The order of dates in figures. One number above 12 settles it for the whole request."""
+    """The order of dates in figures. One number above 12 decides it for the whole request."""
     shown = {
         (when.day or 0) > 12
         for when in written

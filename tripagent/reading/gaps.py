@@ -73,7 +73,7 @@ class Leftovers:
 
 
 async def fill_gaps(filler: GapFiller, terms: Terms, draft: Draft) -> str | None:
-    """Returns a note on what the model did, or None if it could have added nothing."""
+    """Says what the model did, or None if it could have added nothing."""
     leftovers = _leftovers(terms, draft)
     gaps = [field for field in _open_fields(draft) if leftovers.can_fill(field)]
     if not gaps:
@@ -91,9 +91,9 @@ async def fill_gaps(filler: GapFiller, terms: Terms, draft: Draft) -> str | None
         if value in leftovers.can_fill(field) and claims.count(value) == 1
     }
     draft.read.update(filled)
-    note = f"The model filled in {', '.join(filled) or 'nothing'}."
+    said = f"The model filled in {', '.join(filled) or 'nothing'}."
     refused = [field for field in values if field not in filled]
-    return f"{note} Not borne out by the text: {', '.join(refused)}." if refused else note
+    return f"{said} Not borne out by the text: {', '.join(refused)}." if refused else said
 
 
 def _open_fields(draft: Draft) -> Iterator[str]:

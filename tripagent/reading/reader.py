@@ -31,12 +31,7 @@ class Interpretation(Value):
         """The criteria with their defaults filled in, once no question is left."""
         if self.questions:
             raise ValueError(f"the request leaves {self.questions[0].field} open")
-        criteria = self.criteria
-        given = {field: value for field, value in criteria if value is not None}
-        defaults = {"origin": None, "return_on": None, "currency": default_currency}
-        if "flights" not in criteria.parts:
-            given |= {"origin": None, "one_way": False}
-        return TripRequest.model_validate(defaults | given | {"include": criteria.parts})
+        return self.criteria.request(default_currency)
 
 
 class RequestReader:
@@ -53,11 +48,12 @@ class RequestReader:
     ) -> Interpretation:
         """`stated` wins over the question, and `email` over an address in it."""
         terms, draft = _read(question, stated, today, present=None)
-        note = await fill_gaps(self._gap_filler, terms, draft) if self._gap_filler else None
+        filler = self._gap_filler
+        model_note = await fill_gaps(filler, terms, draft) if filler else None
         check(draft)
         given = (email or "").strip()
         address = check_recipient((given,) if given else recipients(terms), draft)
-        return _interpretation(draft, address, note)
+        return _interpretation(draft, address, model_note)
 
     async def refine(
         self,
@@ -85,7 +81,7 @@ def _read(
     tokens = tokenise(text)
     usual = (stated.language if stated else None) or (present.language if present else None)
     written_in = language_of(tokens, default=usual or "en")
-    draft = Draft(usual or written_in, today, present=dict(present or ()))
+    draft = Draft(usual or written_in, today, present=dict(Criteria.of(present)) if present else {})
     if stated:
         take_stated(stated, draft)
     terms = recognise(text, tokens, written_in)
@@ -115,8 +111,8 @@ def _follow_changes(draft: Draft) -> None:
         draft.ask("currency", "currency_changed", before=present["currency"], now=draft["currency"])
 
 
-def _interpretation(draft: Draft, email: str | None, note: str | None) -> Interpretation:
+def _interpretation(draft: Draft, email: str | None, model_note: str | None) -> Interpretation:
     questions = tuple(draft.questions[field] for field in FIELDS if field in draft.questions)
     return Interpretation(
-        criteria=draft.criteria(), email=email, questions=questions, model_note=note
+        criteria=draft.criteria(), email=email, questions=questions, model_note=model_note
     )

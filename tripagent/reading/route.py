@@ -179,15 +179,15 @@ def _at_home(mention: Mention, mentions: list[Mention], draft: Draft) -> Mention
 def _mentions(terms: Terms, one_way: bool) -> Iterator[Mention]:
     cues = (*ASIDES, *CUES) if one_way else (*ASIDES, *HOMEWARD_CUES, *CUES)
     last: Mention | None = None
-    settled: set[tuple[Place, ...]] = set()
+    placed: set[tuple[Place, ...]] = set()
     for at, name in terms.tagged("place"):
         role, strength = _role(terms, at, cues)
         if last and _ALTERNATIVE.precedes(terms, at) and _continues_list(terms, at, strength):
             role, strength = last.role, last.strength
-        elif name.places in settled and not _is_loop(terms, at, last):
+        elif name.places in placed and not _is_loop(terms, at, last):
             role = None  # the way home, as in "Oslo-Rome-Oslo" or "leaving Rome on the 8th"
         if role and strength == 3 and name.places:
-            settled.add(name.places)
+            placed.add(name.places)
         last = Mention(name, terms.quote(at), role, strength)
         yield last
 

@@ -9,6 +9,8 @@
 
 from base64 import b32encode
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
@@ -63,7 +65,15 @@ class Hold(NamedTuple):
     capacity: int | None
 
 
-_CHARGES = TypeAdapter(tuple[Money, ...])
+@dataclass(frozen=True)
+class _Charge:
+    """Rows have no version, so they keep this form whatever becomes of `Money`."""
+
+    amount: Decimal
+    currency: str
+
+
+_CHARGES = TypeAdapter(list[_Charge])
 _HOLDS = TypeAdapter(list[Hold])
 _BOOKING = select(_bookings).where(_bookings.c.id == bindparam("id"))
 _MOST_SOLD = (
@@ -116,10 +126,11 @@ class Ledger:
 
 def _book(connection: Connection, purchase: Purchase, holds: list[Hold]) -> Purchase:
     enter, take = _upserts(connection.dialect.name)
+    charges = [_Charge(money.amount, money.currency) for money in purchase.charges]
     entry = {
         "id": purchase.supplier_id,
         "reference": purchase.reference,
-        "charges": _CHARGES.dump_json(purchase.charges).decode(),
+        "charges": _CHARGES.dump_json(charges).decode(),
         "holds": _HOLDS.dump_json(holds).decode(),
         "released": False,
     }
@@ -139,7 +150,8 @@ def _confirmed(connection: Connection, booking_id: str) -> Purchase | None:
     row = connection.execute(_BOOKING, {"id": booking_id}).first()
     if row is None or row.released:
         return None
-    charges = _CHARGES.validate_json(row.charges)
+    stored = _CHARGES.validate_json(row.charges)
+    charges = tuple(Money(amount=each.amount, currency=each.currency) for each in stored)
     return Purchase(reference=row.reference, supplier_id=row.id, charges=charges)
 
 

@@ -21,7 +21,7 @@ from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import Objection, Traveller
 from tripagent.suppliers.ledger import Hold, Ledger
 
-Offer = TypeVar("Offer", Flight, Accommodation)
+Sold = TypeVar("Sold", Flight, Accommodation)
 
 # No clock makes these quotes stale: a purchase checks its quote itself.
 _FAR_OFF = datetime(9000, 1, 1, tzinfo=UTC)
@@ -36,7 +36,8 @@ class Sale:
     holds: tuple[Hold, ...] = ()
 
 
-class LedgerSeller(ABC, Generic[Offer]):
+class LedgerSeller(ABC, Generic[Sold]):
+    name: str
     deduplicates = True
     longest_call = timedelta(0)
     _reference_prefix = ""
@@ -45,15 +46,15 @@ class LedgerSeller(ABC, Generic[Offer]):
         self._ledger = ledger
 
     @abstractmethod
-    def _sale(self, offer: Offer, request: TripRequest) -> Sale | None:
+    def _sale(self, offer: Sold, request: TripRequest) -> Sale | None:
         """None unless the same thing is still listed on the same terms."""
 
     def objections(
-        self, offer: Offer, request: TripRequest, travellers: Sequence[Traveller], phone: str
+        self, offer: Sold, request: TripRequest, travellers: Sequence[Traveller], phone: str
     ) -> tuple[Objection, ...]:
         return ()
 
-    async def reprice(self, offer: Offer, request: TripRequest) -> Quote | None:
+    async def reprice(self, offer: Sold, request: TripRequest) -> Quote | None:
         sale = self._sale(offer, request)
         if sale is None or not await self._in_stock(sale.holds):
             return None
@@ -61,7 +62,7 @@ class LedgerSeller(ABC, Generic[Offer]):
             charges=sale.charges, due_at_property=sale.due_at_property, good_until=_FAR_OFF
         )
 
-    async def purchase(self, offer: Offer, order: Order) -> Purchase:
+    async def purchase(self, offer: Sold, order: Order) -> Purchase:
         sale, quote = self._sale(offer, order.request), order.quote
         same = sale is not None and (
             (sale.charges, sale.due_at_property) == (quote.charges, quote.due_at_property)
@@ -79,7 +80,7 @@ class LedgerSeller(ABC, Generic[Offer]):
             PriceChanged("its price has changed") if sale else OfferRefused("it is no longer sold")
         )
 
-    async def look_up(self, offer: Offer, order: Order) -> Purchase | None:
+    async def look_up(self, offer: Sold, order: Order) -> Purchase | None:
         return await self._ledger.find(order.key)
 
     async def _in_stock(self, holds: Sequence[Hold]) -> bool:
@@ -91,6 +92,6 @@ class LedgerSeller(ABC, Generic[Offer]):
         return all(sold.get(h.item, 0) + h.units <= (h.capacity or 0) for h in limited)
 
 
-class AccommodationDesk(LedgerSeller[Accommodation]):
+class RoomSeller(LedgerSeller[Accommodation]):
     async def release(self, purchase: Purchase) -> None:
         await self._ledger.release(purchase)

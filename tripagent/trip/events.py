@@ -1,9 +1,13 @@
 """The facts that a trip's own work produces, and that move it on."""
 
+from typing import Any
+
 from statemachine import Event
+from tripagent.domain.holdings import Holding
 from tripagent.domain.offers import LostOffer
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation
+from tripagent.domain.reasons import Reason, from_prose
 from tripagent.trip.states import Trip
 
 
@@ -15,8 +19,14 @@ class SearchStarted(Event):
 
 
 class ResultsFound(Event):
+    version = 2
+
     options: tuple[TripOption, ...]
-    obstacle: str | None = None
+    obstacle: Reason | None = None
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        return data | {"obstacle": from_prose(data["obstacle"])}
 
 
 class EmailSent(Event):
@@ -24,11 +34,24 @@ class EmailSent(Event):
 
 
 class TripBooked(Event):
+    version = 2
+
     confirmation: BookingConfirmation
+    holdings: tuple[Holding, ...]
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        return data | {"holdings": []}
 
 
 class OfferLost(Event):
     """The choice is dearer, gone or refused, and nothing is still held."""
 
-    notice: str
+    version = 2
+
+    notice: Reason
     lost: tuple[LostOffer, ...] = ()
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        return data | {"notice": from_prose(data["notice"])}

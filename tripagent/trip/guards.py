@@ -44,15 +44,15 @@ def party_fits(sent: Sent, book: BookTrip) -> bool:
 def objections_to_the_party(sent: Sent, book: BookTrip) -> list[Objection]:
     """Its size, its dates of birth, its adults: the first of these that is wrong."""
     request, travellers = sent.trip.request, book.travellers
-    if len(travellers) != request.party_size:
-        reason = Reason.of("desk.party_size", expected=request.party_size, given=len(travellers))
+    if len(travellers) != request.party.size:
+        reason = Reason.of("desk.party_size", expected=request.party.size, given=len(travellers))
         return [Objection(field="travellers", reason=reason)]
     if unborn := [index for index, each in enumerate(travellers) if each.born_on > book.today]:
         reason = Reason.of("desk.born_in_future")
         return [Objection(field=f"travellers.{index}.born_on", reason=reason) for index in unborn]
     grown = sum(each.age_on(request.depart_on) >= _YOUNGEST_ADULT_FARE for each in travellers)
-    if grown < request.adults:
-        reason = Reason.of("desk.too_few_adults", expected=request.adults)
+    if grown < request.party.adults:
+        reason = Reason.of("desk.too_few_adults", expected=request.party.adults)
         return [Objection(field="travellers", reason=reason)]
     return []
 
@@ -101,5 +101,5 @@ def time_limit_or_departure(state: TripState, entered_at: datetime) -> datetime:
 
 
 def end_of_departure_day(request: TripRequest) -> datetime:
-    start = request.origin if request.origin and request.wants_flights else request.destination
+    start = request.origin or request.destination
     return datetime.combine(request.depart_on + timedelta(days=1), time(), places.zone(start))

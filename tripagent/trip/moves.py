@@ -1,6 +1,7 @@
 """How each move builds the next state from the last one and the event. All pure."""
 
 from statemachine import Event
+from tripagent.domain.reasons import Reason
 from tripagent.domain.travellers import TripSelection
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
 from tripagent.trip.signals import ApproveTrip, BookTrip, RefineTrip
@@ -29,8 +30,7 @@ def keep_options(started: Started, event: ResultsFound) -> Found:
 
 
 def explain(started: Started, event: ResultsFound) -> NoMatch:
-    notice = " ".join(filter(None, (started.notice, event.obstacle)))
-    return NoMatch(trip=started.trip, notice=notice)
+    return NoMatch(trip=started.trip, notice=Reason.together(started.notice, event.obstacle))
 
 
 def await_choice(found: Found, _: EmailSent) -> Sent:
@@ -61,6 +61,7 @@ def confirm(booking: Booking, event: TripBooked) -> Booked:
         options=booking.options,
         selection=booking.selection,
         confirmation=event.confirmation,
+        holdings=event.holdings,
     )
 
 

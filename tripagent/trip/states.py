@@ -1,14 +1,17 @@
 """Where a trip can be. Class and field names are stored: see "Changing a process" in the docs."""
 
 from datetime import timedelta
+from typing import Any
 
 from pydantic import Field
 
 from statemachine import State
+from tripagent.domain.holdings import Holding
 from tripagent.domain.offers import LostOffer
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation
-from tripagent.domain.request import TripRequest
+from tripagent.domain.reasons import Reason, from_prose
+from tripagent.domain.request import Part, TripRequest
 from tripagent.domain.travellers import TripSelection
 from tripagent.domain.value import Value
 
@@ -32,13 +35,23 @@ class TripState(State):
     trip: Trip
 
 
-class Started(TripState):
-    notice: str | None = None
-    """Why the last choice could not be booked."""
+class WithNotice(TripState):
+    version = 2
+
+    notice: Reason | None = None
+    """Why the last choice could not be booked, or why nothing fits."""
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        return data | {"notice": from_prose(data["notice"])}
 
 
-class NoMatch(TripState):
-    notice: str
+class Started(WithNotice):
+    pass
+
+
+class NoMatch(WithNotice):
+    notice: Reason
 
 
 class WithOptions(TripState):
@@ -48,12 +61,12 @@ class WithOptions(TripState):
         return next((option for option in self.options if option.id == option_id), None)
 
 
-class Found(WithOptions):
-    notice: str | None = None
+class Found(WithOptions, WithNotice):
+    pass
 
 
-class Sent(WithOptions):
-    notice: str | None = None
+class Sent(WithOptions, WithNotice):
+    pass
 
 
 class WithSelection(WithOptions):
@@ -65,16 +78,25 @@ class AwaitingApproval(WithSelection):
 
 
 class Booking(WithSelection):
-    pass
+    ordered_from: dict[Part, str] = Field(default_factory=dict)
+    """The suppliers of orders that were sent without their names. See `upgrading`."""
 
 
 class Booked(WithSelection):
+    version = 2
+
     confirmation: BookingConfirmation
+    holdings: tuple[Holding, ...]
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        """Only the journal knows what version 1 held, so `upgrading` fills them in."""
+        return data | {"holdings": []}
 
 
 class Canceled(TripState):
     pass
 
 
-class Expired(TripState):
-    notice: str | None = None
+class Expired(WithNotice):
+    pass

@@ -3,7 +3,10 @@
 from datetime import date
 from decimal import Decimal
 
+from pydantic import model_validator
+
 from api.http.answers.answer import Answer, Partial
+from tripagent.domain import criteria, request
 from tripagent.domain.language import Language
 from tripagent.domain.request import Cabin, Part
 
@@ -37,6 +40,11 @@ class TripRequest(Partial):
     include: tuple[Part, ...] = ("flights", "accommodation")
     wishes: str | None = None
     language: Language = "en"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _flat(cls, value: object) -> object:
+        return criteria.Criteria.of(value) if isinstance(value, request.TripRequest) else value
 
 
 class Criteria(Partial):

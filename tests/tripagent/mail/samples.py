@@ -10,6 +10,7 @@ from tests.tripagent.presenting.samples import (
     an_option,
 )
 from tripagent.domain.letters import Letterhead
+from tripagent.domain.reasons import Reason
 from tripagent.mail import TemplateMailWriter
 
 SENDER = "Acme Travel <trips@example.com>"
@@ -34,14 +35,15 @@ def a_head(**changes):
 def every_mail(head, option=None, notice="The price rose from 620 to 690.", given_name="Rita"):
     option = option or an_option()
     selection = a_selection(option, given_name)
+    reason = Reason.quoting(notice)
     return {
-        "options": WRITER.options(head, [option, a_converted_option()], notice, EXPIRY),
+        "options": WRITER.options(head, [option, a_converted_option()], reason, EXPIRY),
         "option": WRITER.options(head, [option], None, EXPIRY),
-        "no_match": WRITER.no_match(head, notice, EXPIRY),
+        "no_match": WRITER.no_match(head, reason, EXPIRY),
         "awaiting_approval": WRITER.awaiting_approval(head, selection),
         "booked": WRITER.booked(head, selection, a_confirmation(total=option.total)),
         "canceled": WRITER.canceled(head),
-        "expired": WRITER.expired(head, notice),
+        "expired": WRITER.expired(head, reason),
         "search_delayed": WRITER.delayed(head, booking=False, held=None),
         "booking_delayed": WRITER.delayed(head, booking=True, held=option.accommodation),
         "approval_needed": WRITER.approval_needed(head, selection),

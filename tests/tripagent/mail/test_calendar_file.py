@@ -24,7 +24,7 @@ def test_each_leg_and_the_stay_is_an_event_with_its_reference():
 
 def test_a_flight_across_zones_is_at_the_right_instants():
     leg = a_leg(departs_at="2027-05-08T00:30+05:45", arrives_at="2027-05-07T23:30-07:00")
-    (event,) = events(an_option(flight=a_flight(outbound=leg, inbound=None), accommodation=None))
+    (event,) = events(an_option(flight=a_flight(outbound=leg, one_way=True), accommodation=None))
     assert event.start == datetime(2027, 5, 7, 18, 45, tzinfo=UTC)
     assert event.end == datetime(2027, 5, 8, 6, 30, tzinfo=UTC)
     assert "ICN 00:30 → NRT 23:30 −1 day" in event["description"]

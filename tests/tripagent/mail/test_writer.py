@@ -13,6 +13,8 @@ from tests.tripagent.presenting.samples import (
     a_stay,
     an_option,
 )
+from tripagent.domain.reasons import Reason
+from tripagent.presenting import in_words
 
 MARKUP = '<script>alert("x")</script><img src=x> {{ 7 * 7 }} {trip} &amp;'
 
@@ -38,7 +40,7 @@ def test_the_options_mail_has_all_that_a_choice_needs():
             "Choose by Friday, 8 January 2027, 18:30 UTC",
             "Tokyo, Japan (HND, NRT)",
             "Best value",
-            an_option().why,
+            in_words(an_option().why, "en"),
             "€1,280.00",
             "Total for 3 travellers",
             "+1 day",
@@ -48,7 +50,7 @@ def test_the_options_mail_has_all_that_a_choice_needs():
             "Free cancellation until",
             "due at the property",
             "1 JPY = 0.00612346 EUR",
-            *a_converted_option().warnings,
+            *(in_words(warning, "en") for warning in a_converted_option().warnings),
         ):
             assert expected in body
 
@@ -102,7 +104,7 @@ def test_the_traveller_reads_spanish_and_the_operator_english():
         ("incident", ["Booking", "book_flights", "The price rose", "trip-1"]),
     ],
 )
-def test_each_notice_says_what_happened(kind, expected):
+def test_each_mail_says_what_happened(kind, expected):
     mail = every_mail(a_head())[kind]
     assert links(mail) == {LINK}
     for body in bodies(mail):
@@ -144,8 +146,8 @@ def mails_full_of(text, given_name):
     place = a_request().destination.model_copy(update={"name": text})
     leg = a_leg(carrier=text, flight_numbers=(text,), origin=text)
     option = an_option(
-        why=text,
-        warnings=(text,),
+        why=Reason.quoting(text),
+        warnings=(Reason.quoting(text),),
         flight=a_flight(outbound=leg, fare=text),
         accommodation=a_stay(name=text, neighborhood=text, room=text, board=text),
     )

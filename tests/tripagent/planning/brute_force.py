@@ -18,7 +18,7 @@ def in_usd(charges):
 
 
 def itineraries(request, flights):
-    if not request.wants_flights:
+    if not request.journeys:
         return [(None, (), ())]
     pairs = [
         (f"{a.id}+{b.id}", (a.outbound, b.outbound), by_currency(a.charges + b.charges))
@@ -33,7 +33,7 @@ def itineraries(request, flights):
 
 def every_trip(request, flights, stays, lost=()):
     gone = [(offer.id, offer.charges) for offer in lost]
-    nights = (request.return_on - request.depart_on).days if request.wants_accommodation else 0
+    nights = (request.return_on - request.depart_on).days if request.stays else 0
     rooms = [stay for stay in stays if (stay.id, (stay.charge,)) not in gone] if nights else [None]
     trips = []
     for name, legs, charges in itineraries(request, flights):
@@ -47,10 +47,10 @@ def every_trip(request, flights, stays, lost=()):
             total = usd(price).amount + room
             if stay and not (stay.check_in == check_in and stay_fits(request, stay, room)):
                 continue
-            if within(total, request.total_budget):
+            if within(total, request.limits.total_budget):
                 stars = Decimal(str(stay.stars or 0)) if stay else 0
                 euros = Decimal(15) * minutes / 60 + 25 * stops - 10 * stars * nights
-                score = price + room + euros * Decimal("1.1") * request.party_size
+                score = price + room + euros * Decimal("1.1") * request.party.size
                 trips.append(Trip(name, stay and stay.id, total, minutes, score))
     return trips
 
@@ -60,16 +60,17 @@ def within(value, limit):
 
 
 def flights_fit(request, legs, price):
-    return within(price, request.flight_budget) and all(
-        leg.cabin == request.cabin and within(leg.stops, request.max_stops) for leg in legs
+    return within(price, request.limits.flight_budget) and all(
+        leg.cabin == request.limits.cabin and within(leg.stops, request.limits.max_stops)
+        for leg in legs
     )
 
 
 def stay_fits(request, stay, price):
     return (
-        within(price, request.accommodation_budget)
-        and within(price / stay.nights, request.nightly_budget)
-        and (stay.stars or 0) >= (request.min_stars or 0)
+        within(price, request.limits.accommodation_budget)
+        and within(price / stay.nights, request.limits.nightly_budget)
+        and (stay.stars or 0) >= (request.limits.min_stars or 0)
     )
 
 
@@ -107,5 +108,5 @@ def check(request, result, trips):
             assert getattr(known[key], measure) == min(getattr(trip, measure) for trip in trips)
     if trips:
         labels = sorted(label for option in result.options for label in option.labels)
-        assert labels == list(measures)[: 3 if request.wants_flights else 2]
+        assert labels == list(measures)[: 3 if request.journeys else 2]
         assert result.options[0].labels[0] == "best_value"

@@ -3,7 +3,16 @@
 from datetime import timedelta
 from decimal import Decimal
 
-from tests.tripagent.planning.samples import OUT, request, single, stay, usd, way_home, way_out
+from tests.tripagent.planning.samples import (
+    OUT,
+    request,
+    single,
+    stay,
+    there_and_back,
+    usd,
+    way_home,
+    way_out,
+)
 from tripagent.domain.offers import FlightOffers
 
 
@@ -47,10 +56,10 @@ def some_flights(rng, wanted, most):
         ]
 
     whole = legs("w", way_out, OUT)
-    if wanted.one_way:
+    if not wanted.flies_home:
         return FlightOffers(whole=whole)
     whole = [
-        flight.model_copy(update={"inbound": a_leg(rng, way_home, wanted.return_on)})
+        there_and_back(flight, a_leg(rng, way_home, wanted.return_on))
         for flight in whole[: most // 2]
     ]
     return FlightOffers(

@@ -2,10 +2,12 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
+from tests.tripagent.requests import request_of
 from tripagent.domain.money import Money, Rate
 from tripagent.domain.offers import Accommodation, AccommodationOffers, Flight, FlightOffers, Leg
-from tripagent.domain.request import Place, TripRequest
+from tripagent.domain.request import Place
 from tripagent.planning import plan
+from tripagent.presenting import in_words
 
 LONDON = Place(name="London", country="GB", code="LON", airports=("LHR", "LGW"))
 TOKYO = Place(name="Tokyo", country="JP", code="TYO", airports=("HND", "NRT"))
@@ -27,7 +29,7 @@ def usd(amount):
 
 def request(**changes):
     fields = {"origin": LONDON, "destination": TOKYO, "depart_on": OUT, "return_on": HOME}
-    return TripRequest(**fields | {"currency": "USD"} | changes)
+    return request_of(**fields | {"currency": "USD"} | changes)
 
 
 def leg(origin, destination, leaves, minutes, **changes):
@@ -55,11 +57,15 @@ def way_home(leaves="2027-05-14 10:00", minutes=800, origin="HND", to="LHR", **c
 
 
 def single(name, price, only, currency="USD", **changes):
-    return Flight(id=name, outbound=only, charges=(Money.of(price, currency),), **changes)
+    return Flight(id=name, legs=(only,), charges=(Money.of(price, currency),), **changes)
 
 
 def round_trip(name, price, out=None, home=None, **changes):
-    return single(name, price, out or way_out(), inbound=home or way_home(), **changes)
+    return there_and_back(single(name, price, out or way_out(), **changes), home or way_home())
+
+
+def there_and_back(flight, home):
+    return flight.model_copy(update={"legs": (*flight.legs, home)})
 
 
 def stay(name, price, check_in=OUT, check_out=HOME, currency="USD", **changes):
@@ -77,6 +83,14 @@ def stay(name, price, check_in=OUT, check_out=HOME, currency="USD", **changes):
 def planned(wanted, whole=(), stays=(), lost=(), **legs):
     flights, rooms = FlightOffers(whole=whole, **legs), AccommodationOffers(stays=stays)
     return plan(wanted, flights, rooms, rates=Rates(), lost=lost, id_prefix="r1-")
+
+
+def english(reason):
+    return in_words(reason, "en")
+
+
+def warnings_of(option):
+    return tuple(map(english, option.warnings))
 
 
 def labelled(result, label):

@@ -5,9 +5,9 @@ from random import Random
 
 from tests.tripagent.planning.brute_force import advice_in, check, every_trip
 from tests.tripagent.planning.chance import a_request, some_flights, some_stays
-from tests.tripagent.planning.samples import OUT, Rates
+from tests.tripagent.planning.samples import OUT, Rates, english
 from tripagent.domain.offers import AccommodationOffers, LostOffer
-from tripagent.planning import plan, stay_dates
+from tripagent.planning import plan, stays_needed
 
 LIMITS = ("flight_budget", "accommodation_budget", "nightly_budget", "total_budget")
 LIMITS += ("max_stops", "min_stars")
@@ -17,7 +17,9 @@ def a_case(seed):
     rng = Random(seed)
     request = a_request(rng)
     days = (OUT + timedelta(days=offset) for offset in range(3))
-    dates = [(day, request.return_on) for day in days if day < request.return_on]
+    dates = [
+        (day, stay.check_out) for day in days for stay in request.stays if day < stay.check_out
+    ]
     return request, some_flights(rng, request, 10), some_stays(rng, dates, 7)
 
 
@@ -52,22 +54,22 @@ def test_the_advice_fits_and_nothing_stricter_would():
         obstacle = planned(request, flights, stays).obstacle
         if obstacle is None:
             continue
-        ways = advice_in(obstacle)
+        ways = advice_in(english(obstacle))
         if not ways:
-            assert not every_trip(request.model_copy(update=dict.fromkeys(LIMITS)), flights, stays)
+            assert not every_trip(request.with_limits(**dict.fromkeys(LIMITS)), flights, stays)
         for way in ways:
             seen.update([*way, f"{len(way)} at once"])
-            assert planned(request.model_copy(update=way), flights, stays).options, obstacle
+            assert planned(request.with_limits(**way), flights, stays).options, obstacle
             for field in way.keys() - {"cabin"}:
                 step = {"max_stops": -1, "min_stars": 1}.get(field, Decimal("-0.01"))
-                stricter = request.model_copy(update=way | {field: (way[field] or 0) + step})
+                stricter = request.with_limits(**way | {field: (way[field] or 0) + step})
                 assert not every_trip(stricter, flights, stays), obstacle
     assert seen.keys() >= {*LIMITS, "cabin", "1 at once", "2 at once", "3 at once"}
 
 
-def test_stays_on_the_stay_dates_are_all_that_a_plan_needs():
+def test_a_plan_uses_no_stay_but_those_said_to_be_needed():
     for seed in range(150):
         request, flights, stays = a_case(seed)
-        dates = stay_dates(request, flights)
+        dates = {(stay.check_in, stay.check_out) for stay in stays_needed(request, flights)}
         needed = [stay for stay in stays if (stay.check_in, stay.check_out) in dates]
         assert planned(request, flights, needed).options == planned(request, flights, stays).options

@@ -9,6 +9,7 @@ from tests.tripagent.planning.samples import (
     OUT,
     RATE_DAY,
     TOKYO,
+    english,
     labelled,
     planned,
     request,
@@ -16,15 +17,22 @@ from tests.tripagent.planning.samples import (
     single,
     stay,
     usd,
+    warnings_of,
     way_home,
     way_out,
 )
 from tripagent.domain.money import Money
 from tripagent.domain.offers import FlightOffers, LostOffer
-from tripagent.planning import stay_dates
+from tripagent.planning import stays_needed
+from tripagent.presenting import in_words
 
 NEXT_DAY = date(2027, 5, 8)
 FLIGHTS_ONLY = ("flights",)
+
+
+def stay_dates(flights):
+    needed = stays_needed(request(), FlightOffers(whole=flights))
+    return {(stay.check_in, stay.check_out) for stay in needed}
 
 
 def by_flight(result):
@@ -34,18 +42,18 @@ def by_flight(result):
 def test_overnight_arrivals_are_priced_on_their_own_nights():
     a = round_trip("A", 500, way_out("2027-05-07 18:00"))
     b = round_trip("B", 500, way_out("2027-05-07 04:40"))
-    assert stay_dates(request(), FlightOffers(whole=[a, b])) == {(OUT, HOME), (NEXT_DAY, HOME)}
+    assert stay_dates([a, b]) == {(OUT, HOME), (NEXT_DAY, HOME)}
     options = by_flight(planned(request(), [a, b], [stay("Inn", 700), stay("Inn", 600, NEXT_DAY)]))
     assert (options["A"].accommodation.nights, options["A"].total) == (6, usd(1100))
     assert (options["B"].accommodation.nights, options["B"].total) == (7, usd(1200))
-    assert options["B"].warnings[0].startswith("Late arrival: you land at 00:40")
-    assert "Late arrival" not in str(options["A"].warnings)
+    assert warnings_of(options["B"])[0].startswith("Late arrival: you land at 00:40")
+    assert "Late arrival" not in str(warnings_of(options["A"]))
 
 
 @pytest.mark.parametrize(("leaves", "check_in"), [("07:59", OUT), ("08:00", NEXT_DAY)])
 def test_the_night_ends_at_four(leaves, check_in):
     flight = round_trip("A", 500, way_out(f"2027-05-07 {leaves}"))
-    assert stay_dates(request(), FlightOffers(whole=[flight])) == {(check_in, HOME)}
+    assert stay_dates([flight]) == {(check_in, HOME)}
 
 
 def test_budgets_and_prices_are_for_the_whole_party():
@@ -63,7 +71,7 @@ def test_what_is_due_at_the_desk_counts():
     wanted = request(origin=None, return_on=end, include=("accommodation",))
     first, second = planned(wanted, stays=[a, b]).options
     assert (first.labels, first.total) == (("best_value", "cheapest"), usd(440))
-    assert "taxes and fees are unknown" in first.warnings[0]
+    assert "taxes and fees are unknown" in warnings_of(first)[0]
     assert (second.accommodation_price, second.due_at_property) == (usd(460), usd(60))
 
 
@@ -89,8 +97,10 @@ def test_a_flight_with_no_return_leg_is_not_offered():
 def test_a_city_means_its_airports_and_an_airport_only_itself():
     flights = [round_trip("LHR", 500), round_trip("LGW", 400, home=way_home(to="LGW"))]
     cities = by_flight(planned(request(include=FLIGHTS_ONLY), flights))
-    assert cities["LGW"].warnings == ("Different airport: you leave from LHR and return to LGW.",)
-    assert cities["LHR"].warnings == ()
+    assert warnings_of(cities["LGW"]) == (
+        "Different airport: you leave from LHR and return to LGW.",
+    )
+    assert warnings_of(cities["LHR"]) == ()
     airports = request(
         origin=LONDON.model_copy(update={"code": "LHR", "airports": ("LHR",)}),
         destination=TOKYO.model_copy(update={"code": "HND", "airports": ("HND",)}),
@@ -134,7 +144,7 @@ def test_limits_are_inclusive_to_the_cent(limit, exact):
     offers = [round_trip("A", 500)], [stay("Inn", 700)]
     assert planned(request(**{limit: exact}), *offers).options
     short = planned(request(**{limit: exact - Decimal("0.001")}), *offers)
-    assert f"budget of US${exact:,}.00" in short.obstacle
+    assert f"budget of US${exact:,}.00" in english(short.obstacle)
 
 
 def test_an_offer_is_lost_only_at_its_price_and_a_pair_only_as_a_pair():
@@ -166,29 +176,29 @@ def test_five_options_each_say_why_they_are_there():
         ("direct", "Inn", ()),
         ("fair", "Grand", ()),
     ]
-    assert options[0].why.endswith("cheapest: US$40.00 more and 3 h 40 min less travel.")
+    assert english(options[0].why).endswith("cheapest: US$40.00 more and 3 h 40 min less travel.")
     spanish = planned(request(language="es"), flights, stays).options[4]
-    assert spanish.why.endswith("más y una estrella más.")
+    assert in_words(spanish.why, "es").endswith("más y una estrella más.")
 
 
 def test_warnings_name_passports_and_a_room_that_cannot_be_cancelled():
     flight = round_trip("A", 500, needs_passports=True)
     (option,) = planned(request(), [flight], [stay("Inn", 1, free_cancellation=False)]).options
-    assert "passport" in option.warnings[0]
-    assert option.warnings[1] == "This room cannot be cancelled for free."
+    assert "passport" in warnings_of(option)[0]
+    assert warnings_of(option)[1] == "This room cannot be cancelled for free."
 
 
 def test_a_day_trip_needs_no_stay():
     flight = round_trip("A", 500, home=way_home("2027-05-07 23:00"))
     (option,) = planned(request(return_on=OUT), [flight]).options
     assert option.accommodation is None
-    assert "no accommodation is included" in option.warnings[0]
+    assert "no accommodation is included" in warnings_of(option)[0]
 
 
 def test_a_flight_that_uses_up_the_only_night_is_not_a_bargain():
     flight = round_trip("A", 500, way_out("2027-05-07 12:00"), way_home("2027-05-08 20:00"))
     result = planned(request(return_on=NEXT_DAY), [flight], [stay("Inn", 90, check_out=NEXT_DAY)])
-    assert "too late to leave a night" in result.obstacle
+    assert "too late to leave a night" in english(result.obstacle)
 
 
 @pytest.mark.parametrize(
@@ -201,4 +211,4 @@ def test_a_flight_that_uses_up_the_only_night_is_not_a_bargain():
     ],
 )
 def test_the_obstacle_names_what_is_missing(offers, cause):
-    assert cause in planned(request(), **offers).obstacle
+    assert cause in english(planned(request(), **offers).obstacle)

@@ -3,11 +3,13 @@
 from datetime import date, datetime
 from decimal import Decimal
 
+from tests.tripagent.requests import request_of
 from tripagent.domain.money import Money, Rate
 from tripagent.domain.offers import Accommodation, Flight, Leg
-from tripagent.domain.options import TripOption
+from tripagent.domain.options import FlightItem, StayItem, TripOption
 from tripagent.domain.purchases import BookingConfirmation
-from tripagent.domain.request import Place, TripRequest
+from tripagent.domain.reasons import Reason
+from tripagent.domain.request import Place
 from tripagent.domain.travellers import Passport, Traveller, TripSelection
 
 PASSPORT_NUMBER = "ZX9081726"
@@ -32,7 +34,7 @@ def a_request(**changes):
         "currency": "EUR",
         "flight_budget": 900,
     }
-    return TripRequest(**fields | changes)
+    return request_of(**fields | changes)
 
 
 def a_leg(**changes):
@@ -48,7 +50,7 @@ def a_leg(**changes):
     return Leg(**fields | changes)
 
 
-def a_flight(**changes):
+def a_flight(outbound=None, *, one_way=False, **changes):
     home = a_leg(
         id="home",
         origin="NRT",
@@ -57,7 +59,8 @@ def a_flight(**changes):
         arrives_at="2027-05-14T19:40+09:00",
         flight_numbers=("KE704",),
     )
-    fields = {"id": "f", "outbound": a_leg(), "inbound": home, "charges": (euros(720),)}
+    legs = (outbound or a_leg(), home)[: 1 if one_way else 2]
+    fields = {"id": "f", "legs": legs, "charges": (euros(720),)}
     return Flight(**fields | changes)
 
 
@@ -76,15 +79,24 @@ def a_stay(**changes):
 
 
 def an_option(**changes):
+    """With no flight, or no accommodation, if that is None."""
+    flight = {
+        "offer": changes.pop("flight", a_flight()),
+        "price": changes.pop("flight_price", euros(720)),
+    }
+    stay = {
+        "offer": changes.pop("accommodation", a_stay()),
+        "price": changes.pop("accommodation_price", euros(560)),
+        "due_at_property": changes.pop("due_at_property", None),
+    }
     fields = {
         "id": "1-a",
         "labels": ("best_value",),
-        "why": "Direct flights and four stars for little more than the cheapest.",
+        "why": Reason.quoting("Direct flights and four stars for little more than the cheapest."),
         "total": euros(1280),
-        "flight": a_flight(),
-        "flight_price": euros(720),
-        "accommodation": a_stay(),
-        "accommodation_price": euros(560),
+        "items": [
+            kind(**it) for kind, it in ((FlightItem, flight), (StayItem, stay)) if it["offer"]
+        ],
     }
     return TripOption(**fields | changes)
 
@@ -115,7 +127,7 @@ def a_converted_option(**changes):
     fields = {
         "id": "1-b",
         "labels": ("cheapest",),
-        "why": "The lowest total.",
+        "why": Reason.quoting("The lowest total."),
         "total": euros("964.36"),
         "flight": flight,
         "flight_price": euros(510),
@@ -123,7 +135,7 @@ def a_converted_option(**changes):
         "accommodation_price": euros("454.36"),
         "due_at_property": euros("25.72"),
         "rates": (YEN,),
-        "warnings": ("You land at 00:40, so the room is booked from the night before.",),
+        "warnings": (Reason.quoting("You land at 00:40, so the stay starts the night before."),),
     }
     return an_option(**fields | changes)
 

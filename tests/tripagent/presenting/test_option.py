@@ -39,7 +39,7 @@ def test_the_price_says_whom_it_covers():
 )
 def test_a_leg_has_local_times_and_its_true_duration(departs, arrives, expected):
     leg = a_leg(departs_at=f"2027-05-{departs}", arrives_at=f"2027-05-{arrives}")
-    (view,) = shown(an_option(flight=a_flight(outbound=leg, inbound=None))).flight.legs
+    (view,) = shown(an_option(flight=a_flight(outbound=leg, one_way=True))).flight.legs
     duration = view.duration.replace("\xa0", " ")
     assert (view.departs, view.arrives, view.day_shift, duration) == expected
     assert view.direction == "One way"
@@ -109,13 +109,13 @@ def test_a_booking_shows_names_and_references_only():
     view = present_booking(a_selection(), a_confirmation(), a_request(), "en")
     assert view.travellers == ("Rita Sá", "Ana Sá", "Eva Sá")
     assert [fact.value for fact in view.references] == ["QX7P2M", "H-482913"]
-    assert view.option.flight_price == "€720.00"
+    assert view.option.flight.price == "€720.00"
     assert PASSPORT_NUMBER not in repr(view)
 
 
 def test_a_booking_at_a_lower_price_shows_no_stale_parts():
     selection, confirmation = a_selection(a_converted_option()), a_confirmation(total=euros(900))
     option = present_booking(selection, confirmation, a_request(), "en").option
-    assert (option.total, option.flight_price, option.stay_price) == ("€900.00", "", "")
+    assert (option.total, option.flight.price, option.stay.price) == ("€900.00", "", "")
     assert "offered at €964.36" in option.price_notes[0]
     assert "70,000" not in " ".join(option.price_notes)

@@ -46,7 +46,7 @@ def test_no_text_makes_the_reader_raise(trips, text, today):
     for reading in read(text, today=today), *(refine(trip, text) for trip in trips):
         if not reading.questions:
             request = reading.request("EUR")
-            assert len(request.child_ages) == request.children
-            assert 1 <= request.adults <= request.party_size <= 9
+            assert len(request.party.child_ages) == request.party.children
+            assert 1 <= request.party.adults <= request.party.size <= 9
             assert request.one_way or 0 <= (request.return_on - request.depart_on).days <= 90
         assert reading.model_dump_json()

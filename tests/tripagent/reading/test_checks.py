@@ -19,7 +19,7 @@ def test_defaults_are_filled_in_only_for_the_request():
     reading = read(TRIP)
     assert facts(reading, "adults", "cabin", "currency", "include") == (None,) * 4
     request = reading.request("CHF")
-    assert (request.adults, request.cabin, request.currency) == (1, "economy", "CHF")
+    assert (request.party.adults, request.limits.cabin, request.currency) == (1, "economy", "CHF")
 
 
 def test_there_is_no_request_while_a_question_is_open():

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.tripagent.reading.asking import TRIP, asked, facts, plain, read
+from tripagent.domain.criteria import Criteria
 
 
 def budgets(reading):
@@ -118,7 +119,7 @@ def test_an_unclear_limit_is_asked_about_and_not_applied(text, field):
     ],
 )
 def test_only_what_is_asked_for_is_searched(text, include):
-    assert read(text).request("EUR").include == include
+    assert Criteria.of(read(text).request("EUR")).include == include
 
 
 @pytest.mark.parametrize(

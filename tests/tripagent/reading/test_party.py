@@ -1,6 +1,7 @@
 import pytest
 
 from tests.tripagent.reading.asking import TRIP, asked, facts, read
+from tripagent.domain.request import Party
 
 
 def test_children_without_ages_are_kept_and_their_ages_asked_for():
@@ -9,7 +10,7 @@ def test_children_without_ages_are_kept_and_their_ages_asked_for():
     assert set(asked(reading)) == {"child_ages"}
 
     request = read(f"{TRIP}. Two adults and two kids", child_ages=[4, 9]).request("EUR")
-    assert (request.adults, request.children, request.child_ages) == (2, 2, (4, 9))
+    assert request.party == Party(adults=2, children=2, child_ages=(4, 9))
 
 
 @pytest.mark.parametrize(

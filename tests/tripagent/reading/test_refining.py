@@ -1,6 +1,8 @@
 import pytest
 
 from tests.tripagent.reading.asking import asked, plain, read, refine
+from tests.tripagent.requests import changed
+from tripagent.domain.criteria import Criteria
 
 
 @pytest.fixture(scope="module")
@@ -10,8 +12,8 @@ def present():
 
 
 def changes(present, reading):
-    before = plain(present)
-    return {name: it for name, it in plain(reading.request("EUR")).items() if it != before[name]}
+    before, after = plain(Criteria.of(present)), plain(Criteria.of(reading.request("EUR")))
+    return {name: it for name, it in after.items() if it != before[name]}
 
 
 LATER = {"depart_on": "2027-05-08", "return_on": "2027-05-15"}
@@ -86,12 +88,12 @@ def test_a_change_that_is_unclear_is_asked_about(present, text, field):
 
 @pytest.mark.parametrize("text", ["one adult fewer", "remove one adult", "una persona menos"])
 def test_a_traveller_can_be_taken_off(present, text):
-    four = present.model_copy(update={"adults": 4})
+    four = changed(present, adults=4)
     assert changes(four, refine(four, text)) == {"adults": 3}
 
 
 def test_a_new_total_keeps_a_limit_on_only_one_part(present):
-    capped = present.model_copy(update={"accommodation_budget": None})
+    capped = changed(present, accommodation_budget=None)
     assert changes(capped, refine(capped, "up to 900")) == {"total_budget": "900"}
 
 
@@ -101,7 +103,7 @@ def test_a_null_lifts_a_limit_but_keeps_the_currency(present):
 
 
 def test_a_new_number_of_children_needs_new_ages(present):
-    family = present.model_copy(update={"children": 1, "child_ages": (5,)})
+    family = changed(present, children=1, child_ages=(5,))
     assert set(asked(refine(family, children=2))) == {"child_ages"}
     assert changes(family, refine(family, children=0)) == {"children": 0, "child_ages": []}
     assert refine(family, child_ages=[5, 7]).criteria.children == 2

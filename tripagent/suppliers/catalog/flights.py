@@ -1,14 +1,13 @@
 """Searching and selling the catalog's flights."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import datetime
 from math import inf
 
 from statemachine import Clock
 from tripagent.domain.money import Money, by_currency
 from tripagent.domain.offers import Flight, FlightOffers, Leg
-from tripagent.domain.request import Place, TripRequest
-from tripagent.planning.itinerary import flies_home
+from tripagent.domain.request import Journey, TripRequest
 from tripagent.planning.shortlist import Standing, shortlist
 from tripagent.suppliers.catalog.inventory import Catalog, FlightRow
 from tripagent.suppliers.catalog.stock import Demand
@@ -19,6 +18,8 @@ SHORTLIST_DEPTH = 3
 
 
 class CatalogFlights(LedgerSeller[Flight]):
+    name = "catalog"
+
     def __init__(self, catalog: Catalog, ledger: Ledger, clock: Clock | None = None) -> None:
         """With a clock, flights that have left cannot crowd later ones off the shortlist."""
         super().__init__(ledger)
@@ -26,12 +27,10 @@ class CatalogFlights(LedgerSeller[Flight]):
         self._clock = clock
 
     async def find_flights(self, request: TripRequest) -> FlightOffers:
-        if request.origin is None:
+        if not request.journeys:
             return FlightOffers()
-        out = self._rows(request.depart_on, request.origin, request.destination)
-        home = []
-        if request.return_on and flies_home(request):
-            home = self._rows(request.return_on, request.destination, request.origin)
+        out = self._rows(request.journeys[0])
+        home = self._rows(request.journeys[-1]) if request.flies_home else []
         # Landing earlier, or leaving later, is an advantage only where the two days overlap.
         first_home = min((row.leaves for row in home), default=inf)
         last_landing = max((row.lands for row in out), default=-inf)
@@ -48,20 +47,21 @@ class CatalogFlights(LedgerSeller[Flight]):
         out = await seats.unsold(
             ledger, out, lambda rows: shortlist(rows, outward, SHORTLIST_DEPTH)
         )
-        if not flies_home(request):
+        if request.one_way:
             return FlightOffers(whole=_flights(out, request))
         home = await seats.unsold(
             ledger, home, lambda rows: shortlist(rows, homeward, SHORTLIST_DEPTH)
         )
         return FlightOffers(outward=_flights(out, request), homeward=_flights(home, request))
 
-    def _rows(self, day: date, start: Place, end: Place) -> list[FlightRow]:
+    def _rows(self, journey: Journey) -> list[FlightRow]:
+        start, end = journey.origin, journey.destination
         now = self._clock.now().timestamp() if self._clock else -inf
         return [
             row
             for origin in dict.fromkeys((*start.airports, start.code))
             for destination in dict.fromkeys((*end.airports, end.code))
-            for row in self._catalog.flights_on(day, origin, destination)
+            for row in self._catalog.flights_on(journey.depart_on, origin, destination)
             if row.leaves > now
         ]
 
@@ -81,7 +81,7 @@ class CatalogFlights(LedgerSeller[Flight]):
 
 
 def _seats(request: TripRequest) -> Demand[FlightRow]:
-    return Demand("flight", UNDATED, lambda _: request.party_size)
+    return Demand("flight", UNDATED, lambda _: request.party.size)
 
 
 def _leg_id(row: FlightRow) -> str:
@@ -91,13 +91,13 @@ def _leg_id(row: FlightRow) -> str:
 
 
 def _charge(row: FlightRow, request: TripRequest) -> Money:
-    return Money(amount=row.price * request.party_size, currency=row.currency)
+    return Money(amount=row.price * request.party.size, currency=row.currency)
 
 
 def _flights(rows: Sequence[FlightRow], request: TripRequest) -> tuple[Flight, ...]:
     legs = map(_leg, rows)
     return tuple(
-        Flight(id=leg.id, outbound=leg, charges=(_charge(row, request),))
+        Flight(id=leg.id, legs=(leg,), charges=(_charge(row, request),))
         for row, leg in zip(rows, legs, strict=True)
     )
 

@@ -1,4 +1,4 @@
-"""Numbers and prices as people write them. A doubtful one is settled by its column, or refused."""
+"""Numbers and prices as people write them. A doubtful one is decided by its column, or refused."""
 
 import re
 from collections.abc import Callable, Iterable

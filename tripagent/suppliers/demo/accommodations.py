@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tripagent.domain.money import ExchangeRates, Money
 from tripagent.domain.offers import Accommodation, AccommodationOffers
-from tripagent.domain.request import TripRequest
+from tripagent.domain.request import Place, Stay, TripRequest
 from tripagent.rates import about_a_euro
 from tripagent.suppliers.demo.chance import between
 from tripagent.suppliers.ledger import Ledger
-from tripagent.suppliers.ledger_sales import AccommodationDesk, Sale
+from tripagent.suppliers.ledger_sales import RoomSeller, Sale
 
 
 class Property(NamedTuple):
@@ -39,36 +39,37 @@ _PROPERTIES = (
 )
 
 
-class DemoAccommodations(AccommodationDesk):
+class DemoAccommodations(RoomSeller):
+    name = "demo"
     _reference_prefix = "DEMO-"
 
     def __init__(self, ledger: Ledger, rates: ExchangeRates) -> None:
         super().__init__(ledger)
         self._rates = rates
 
-    async def find_accommodations(
-        self, request: TripRequest, check_in: date, check_out: date
-    ) -> AccommodationOffers:
-        return AccommodationOffers(stays=tuple(self._stays(request, check_in, check_out)))
+    async def find_accommodations(self, request: TripRequest, stay: Stay) -> AccommodationOffers:
+        offers = self._offers(request, stay.place, stay.check_in, stay.check_out)
+        return AccommodationOffers(stays=tuple(offers))
 
     def _sale(self, offer: Accommodation, request: TripRequest) -> Sale | None:
-        stays = self._stays(request, offer.check_in, offer.check_out)
-        return next((Sale((stay.charge,)) for stay in stays if stay.id == offer.id), None)
+        if (stay := request.stay_until(offer.check_out)) is None:
+            return None
+        today = self._offers(request, stay.place, offer.check_in, offer.check_out)
+        return next((Sale(each.charges) for each in today if each.id == offer.id), None)
 
-    def _stays(
-        self, request: TripRequest, check_in: date, check_out: date
+    def _offers(
+        self, request: TripRequest, city: Place, check_in: date, check_out: date
     ) -> Iterator[Accommodation]:
         nights = (check_out - check_in).days
         if nights < 1:
             return
-        city = request.destination
         euro = about_a_euro(request.currency, self._rates)
         level = between(0.85, 1.2, city.name, city.country)
         for number, place in enumerate(_PROPERTIES, 1):
             property_id = f"demo:{city.country}:{city.name}:{number}"
             season = between(0.9, 1.1, property_id, check_out.year, check_out.month)
             a_night = round(Decimal(place.euros_a_night * level * season) * euro)
-            rooms = ceil(request.party_size / place.sleeps)
+            rooms = ceil(request.party.size / place.sleeps)
             yield Accommodation(
                 id=f"{property_id}:{check_in}:{check_out}:{rooms}",
                 property_id=property_id,

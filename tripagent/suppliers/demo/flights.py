@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from tripagent.domain.money import ExchangeRates, Money, by_currency
 from tripagent.domain.offers import Flight, FlightOffers, Leg
-from tripagent.domain.request import Cabin, Place, TripRequest
+from tripagent.domain.request import Cabin, Journey, Place, TripRequest
 from tripagent.places import Airport, airport, distance_km
-from tripagent.planning.itinerary import flies_home
 from tripagent.rates import about_a_euro
 from tripagent.suppliers.demo.chance import between
 from tripagent.suppliers.ledger import Ledger
@@ -55,6 +54,7 @@ _BUSY_WEEKDAYS = (4, 6)
 
 
 class DemoFlights(LedgerSeller[Flight]):
+    name = "demo"
     _reference_prefix = "DEMO-"
 
     def __init__(self, ledger: Ledger, rates: ExchangeRates) -> None:
@@ -62,50 +62,43 @@ class DemoFlights(LedgerSeller[Flight]):
         self._rates = rates
 
     async def find_flights(self, request: TripRequest) -> FlightOffers:
-        return self._offers(request)
+        days = [tuple(self._day(request, journey)) for journey in request.journeys]
+        if request.flies_home:
+            return FlightOffers(outward=days[0], homeward=days[-1])
+        return FlightOffers(whole=days[0] if days else ())
 
     def _sale(self, offer: Flight, request: TripRequest) -> Sale | None:
-        today = self._offers(request)
         listed = {
-            each.outbound.id: each for each in (*today.whole, *today.outward, *today.homeward)
+            each.id: each for journey in request.journeys for each in self._day(request, journey)
         }
         if any(leg.id not in listed for leg in offer.legs):
             return None
         return Sale(by_currency(money for leg in offer.legs for money in listed[leg.id].charges))
 
-    def _offers(self, request: TripRequest) -> FlightOffers:
-        home, away = request.origin, request.destination
-        if home is None:
-            return FlightOffers()
-        out = tuple(self._day(request, home, away, request.depart_on))
-        if request.return_on is None or not flies_home(request):
-            return FlightOffers(whole=out)
-        back = tuple(self._day(request, away, home, request.return_on))
-        return FlightOffers(outward=out, homeward=back)
-
-    def _day(self, request: TripRequest, start: Place, end: Place, day: date) -> Iterator[Flight]:
+    def _day(self, request: TripRequest, journey: Journey) -> Iterator[Flight]:
+        start, end, cabin = journey.origin, journey.destination, request.limits.cabin
         euro = about_a_euro(request.currency, self._rates)
         for number, scheduled in enumerate(_TIMETABLE, 1):
             airline = scheduled.airline
             origin, destination = _base(start, airline), _base(end, airline)
             if origin is None or destination is None or origin == destination:
                 continue
-            if airline.low_cost and request.cabin != "economy":
+            if airline.low_cost and cabin != "economy":
                 continue
             km = distance_km(
                 (origin.latitude, origin.longitude), (destination.latitude, destination.longitude)
             )
-            leg = _leg(scheduled, number, origin, destination, km, day, request.cabin)
+            leg = _leg(scheduled, number, origin, destination, km, journey.depart_on, cabin)
             seat = Money.of(
                 round(Decimal(_fare_in_euros(airline, leg, km)) * euro), request.currency
             )
             yield Flight(
                 id=leg.id,
-                outbound=leg,
-                charges=(Money.of(seat.amount * request.party_size, seat.currency),),
+                legs=(leg,),
+                charges=(Money.of(seat.amount * request.party.size, seat.currency),),
                 fare="Basic" if airline.low_cost else "Standard",
                 checked_bags=0 if airline.low_cost else 1,
-                refundable=request.cabin in ("business", "first"),
+                refundable=cabin in ("business", "first"),
             )
 
 

@@ -158,8 +158,7 @@ class Offer(Wire):
         terms = (refundable, penalty and f"{penalty.amount} {penalty.currency}")
         return Flight(
             id="duffel-" + fingerprint(*(leg.id for leg in legs), *seats, *brands, *terms),
-            outbound=legs[0],
-            inbound=legs[1] if len(legs) > 1 else None,
+            legs=tuple(legs),
             charges=(Money.of(_PRICE.validate_python(self.total_amount), self.total_currency),),
             fare=" / ".join(dict.fromkeys(filter(None, brands))) or None,
             checked_bags=self._checked_bags(),

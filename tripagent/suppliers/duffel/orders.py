@@ -7,11 +7,10 @@ from datetime import timedelta
 from pydantic import ValidationError
 
 from statemachine import NeedsOperator
-from tripagent.domain.language import Language
 from tripagent.domain.money import Money
 from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged, Purchase
+from tripagent.domain.reasons import Reason
 from tripagent.domain.travellers import Objection
-from tripagent.suppliers.duffel.passengers import PHRASES
 from tripagent.suppliers.link import Reply
 from tripagent.suppliers.wire import Amount, Currency, Id, Wire
 
@@ -108,7 +107,7 @@ def summary(reply: Reply) -> str:
     return ", ".join([*parts, f"request {request_id}"] if request_id else parts)
 
 
-def failure(reply: Reply, said: str, positions: Sequence[int], language: Language) -> Exception:
+def failure(reply: Reply, said: str, positions: Sequence[int]) -> Exception:
     """What a reply without an order means. Whatever is not known to be a refusal is unknown.
 
     `positions` has each passenger's place among the travellers.
@@ -126,12 +125,10 @@ def failure(reply: Reply, said: str, positions: Sequence[int], language: Languag
         return NeedsOperator(f"Duffel refused the token or the request ({said})")
     if reply.status not in (404, 422):
         return OutcomeUnknown(unknown)
-    return _refusal(errors, said, positions, language) or OutcomeUnknown(unknown)
+    return _refusal(errors, said, positions) or OutcomeUnknown(unknown)
 
 
-def _refusal(
-    errors: Sequence[Error], said: str, positions: Sequence[int], language: Language
-) -> Exception | None:
+def _refusal(errors: Sequence[Error], said: str, positions: Sequence[int]) -> Exception | None:
     codes = {error.code for error in errors}
     if "insufficient_balance" in codes:
         return NeedsOperator(f"the Duffel balance is too low: top it up, then retry ({said})")
@@ -141,7 +138,7 @@ def _refusal(
         return OfferRefused(f"the flights are no longer on sale ({said})")
     refused = [_field(error, positions) for error in errors if error.is_about_input]
     if fields := dict.fromkeys(filter(None, refused)):
-        reason = PHRASES.say(language, "refused")
+        reason = Reason.of("duffel.refused")
         objections = tuple(Objection(field=field, reason=reason) for field in fields)
         return OfferRefused(f"Duffel refused {', '.join(fields)} ({said})", objections)
     return NeedsOperator(f"Duffel refused the request ({said})") if refused else None

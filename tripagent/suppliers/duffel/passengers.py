@@ -8,12 +8,10 @@ from datetime import date
 
 from tripagent.domain.offers import Flight
 from tripagent.domain.purchases import Order
-from tripagent.domain.request import TripRequest
+from tripagent.domain.reasons import Given, Reason
+from tripagent.domain.request import Party
 from tripagent.domain.travellers import Objection, Traveller
-from tripagent.locales.phrasebook import Phrasebook
 from tripagent.suppliers.duffel.offers import Passenger
-
-PHRASES = Phrasebook("duffel")
 
 _ADULT_FROM = 18
 _SEAT_FROM = 2
@@ -24,8 +22,8 @@ _LETTERS = "A-Za-zÀ-ÅÇ-ÏÐÑ-ÖØ-Ýß-åç-ïñ-öø-ıĴ-őŔ-ſ"
 _NAME = re.compile(f"[ '-]*[{_LETTERS}][{_LETTERS} '-]*")
 
 
-def party(request: TripRequest) -> list[object]:
-    return [*[{"type": "adult"}] * request.adults, *({"age": age} for age in request.child_ages)]
+def wanted(party: Party) -> list[object]:
+    return [*[{"type": "adult"}] * party.adults, *({"age": age} for age in party.child_ages)]
 
 
 def seating(offered: Sequence[Passenger], searched: Sequence[Passenger]) -> dict[str, str]:
@@ -67,18 +65,18 @@ def manifest(flight: Flight, order: Order) -> list[dict[str, object]]:
 
 
 def objections(
-    flight: Flight, request: TripRequest, travellers: Sequence[Traveller]
+    flight: Flight, party: Party, travellers: Sequence[Traveller]
 ) -> tuple[Objection, ...]:
-    faults = [*_name_faults(travellers), *_age_faults(flight, request, travellers)]
+    faults = [*_name_faults(travellers), *_age_faults(flight, party, travellers)]
     if flight.needs_passports:
         faults += _passport_faults(flight, travellers)
     return tuple(
-        Objection(field=field, reason=PHRASES.say(request.language, phrase, **values))
+        Objection(field=field, reason=Reason.of(f"duffel.{phrase}", **values))
         for field, phrase, values in faults
     )
 
 
-_Fault = tuple[str, str, Mapping[str, object]]
+_Fault = tuple[str, str, Mapping[str, Given]]
 """A field, the phrase that says what is wrong with it, and the phrase's values."""
 
 
@@ -96,15 +94,13 @@ def _name_faults(travellers: Sequence[Traveller]) -> Iterator[_Fault]:
         seen.add(full_name)
 
 
-def _age_faults(
-    flight: Flight, request: TripRequest, travellers: Sequence[Traveller]
-) -> Iterator[_Fault]:
+def _age_faults(flight: Flight, party: Party, travellers: Sequence[Traveller]) -> Iterator[_Fault]:
     day = _counted_on(flight)
     ages = [traveller.age_on(day) for traveller in travellers]
-    if len(ages) != request.party_size:
-        yield "travellers", "party_size", {"count": request.party_size}
+    if len(ages) != party.size:
+        yield "travellers", "party_size", {"count": party.size}
         return
-    places_left = Counter([_ADULT_FROM] * request.adults + list(request.child_ages))
+    places_left = Counter([_ADULT_FROM] * party.adults + list(party.child_ages))
     for index, age in enumerate(ages):
         places_left[min(age, _ADULT_FROM)] -= 1
         if places_left[min(age, _ADULT_FROM)] < 0:

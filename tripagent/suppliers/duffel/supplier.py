@@ -52,6 +52,7 @@ class _Page(Wire):
 
 
 class Duffel:
+    name = "duffel"
     deduplicates = False
     longest_call = timedelta(seconds=CONNECT_SECONDS + _ORDER_SECONDS)
 
@@ -87,7 +88,7 @@ class Duffel:
     def objections(
         self, offer: Flight, request: TripRequest, travellers: Sequence[Traveller], phone: str
     ) -> tuple[Objection, ...]:
-        return passengers.objections(offer, request, travellers)
+        return passengers.objections(offer, request.party, travellers)
 
     async def reprice(self, offer: Flight, request: TripRequest) -> Quote | None:
         if offer.outbound.departs_at <= self._clock.now():
@@ -108,7 +109,7 @@ class Duffel:
     async def purchase(self, offer: Flight, order: Order) -> Purchase:
         handle = order.quote.handle
         offer = offer.model_copy(update={"needs_passports": order.quote.needs_passports})
-        if refused := passengers.objections(offer, order.request, order.travellers):
+        if refused := passengers.objections(offer, order.request.party, order.travellers):
             raise OfferRefused("the airline would refuse the travellers' details", refused)
         data = {
             "type": "instant",
@@ -129,7 +130,7 @@ class Duffel:
                     return purchase
         said = self._link.redact(orders.summary(reply), _passport_numbers(order))
         positions = passengers.oldest_first(offer, order.travellers)
-        raise orders.failure(reply, said, positions, order.request.language)
+        raise orders.failure(reply, said, positions)
 
     async def look_up(self, offer: Flight, order: Order) -> Purchase | None:
         query: dict[str, str | int] = {"offer_id": order.quote.handle["offer_id"]}
@@ -240,22 +241,19 @@ def _parsed(shape: type[_Body], body: object, reply: Reply, said: str) -> _Body:
 
 def _read(entry: object, request: TripRequest) -> tuple[Offer, Flight]:
     offer = Offer.model_validate(entry)
-    if len(offer.passengers) != request.party_size:
-        raise ValueError(f"it is for {len(offer.passengers)} travellers, not {request.party_size}")
+    if len(offer.passengers) != request.party.size:
+        raise ValueError(f"it is for {len(offer.passengers)} travellers, not {request.party.size}")
     return offer, offer.flight()
 
 
 def _question(request: TripRequest, connections: int) -> dict[str, object]:
-    if request.origin is None:
-        raise ValueError("flights need an origin")
-    home, away = _code(request.origin), _code(request.destination)
-    slices = [_slice(home, away, request.depart_on)]
-    if request.return_on and not request.one_way:
-        slices.append(_slice(away, home, request.return_on))
     return {
-        "slices": slices,
-        "passengers": passengers.party(request),
-        "cabin_class": request.cabin,
+        "slices": [
+            _slice(_code(journey.origin), _code(journey.destination), journey.depart_on)
+            for journey in request.journeys
+        ],
+        "passengers": passengers.wanted(request.party),
+        "cabin_class": request.limits.cabin,
         "max_connections": connections,
     }
 
@@ -269,7 +267,7 @@ def _code(place: Place) -> str:
 
 
 def _connections(request: TripRequest) -> int:
-    limit = request.max_stops
+    limit = request.limits.max_stops
     return _MOST_CONNECTIONS if limit is None else min(limit, _MOST_CONNECTIONS)
 
 

@@ -4,26 +4,23 @@ from collections.abc import Sequence
 from datetime import date
 from math import ceil
 
-from tripagent.domain.request import TripRequest
+from tripagent.domain.request import Party
 from tripagent.domain.travellers import Traveller
-from tripagent.locales.phrasebook import Phrasebook
-
-PHRASES = Phrasebook("liteapi")
 
 _ADULT_FROM = 18
 _ADULTS_IN_A_ROOM = 2
 _GUESTS_IN_A_ROOM = 4
 
 
-def occupancies(request: TripRequest) -> list[dict[str, object]]:
+def occupancies(party: Party) -> list[dict[str, object]]:
     """As few rooms as will do, filled evenly, with an adult in each."""
-    needed = max(request.adults / _ADULTS_IN_A_ROOM, request.party_size / _GUESTS_IN_A_ROOM)
-    rooms = min(ceil(needed), request.adults)
+    needed = max(party.adults / _ADULTS_IN_A_ROOM, party.size / _GUESTS_IN_A_ROOM)
+    rooms = min(ceil(needed), party.adults)
     return [
         {
-            "adults": len(range(room, request.adults, rooms)),
+            "adults": len(range(room, party.adults, rooms)),
             # From the last room back, since the first ones got the odd adults.
-            "children": list(request.child_ages[rooms - 1 - room :: rooms]),
+            "children": list(party.child_ages[rooms - 1 - room :: rooms]),
         }
         for room in range(rooms)
     ]

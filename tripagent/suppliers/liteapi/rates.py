@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 from tripagent import places
 from tripagent.domain.money import Money, by_currency
 from tripagent.domain.offers import Accommodation
-from tripagent.domain.request import Place, TripRequest
+from tripagent.domain.request import Party, Place
 from tripagent.suppliers.liteapi.guests import occupancies
 from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire, fingerprint
 
@@ -128,16 +128,16 @@ def due_at_property(rates: Sequence[Rate]) -> tuple[Money, ...]:
     )
 
 
-def holds_party(rates: Sequence[Rate], request: TripRequest) -> bool:
+def holds_party(rates: Sequence[Rate], party: Party) -> bool:
     """False only on the supplier's own figures: it need not state them."""
-    if len(rates) != len(occupancies(request)):
+    if len(rates) != len(occupancies(party)):
         return False
     priced = [rate.adult_count and rate.adult_count + (rate.child_count or 0) for rate in rates]
     beds = [rate.max_occupancy for rate in rates]
-    in_cots = sum(age < _COT_UNDER for age in request.child_ages)
+    in_cots = sum(age < _COT_UNDER for age in party.child_ages)
     return not any(
         all(counts) and sum(filter(None, counts)) < needed
-        for counts, needed in ((priced, request.party_size), (beds, request.party_size - in_cots))
+        for counts, needed in ((priced, party.size), (beds, party.size - in_cots))
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from statemachine import Clock, Unavailable
 from tripagent import places
 from tripagent.domain.offers import Accommodation, AccommodationOffers, Dropped
-from tripagent.domain.request import TripRequest
+from tripagent.domain.request import Party, Stay, TripRequest
 from tripagent.suppliers.link import Call, Link
 from tripagent.suppliers.liteapi import rates, replies
 from tripagent.suppliers.liteapi.bookings import NO_AVAILABILITY, error_in
@@ -60,19 +60,17 @@ class RateSearch:
         self._url = url
         self._clock = clock
 
-    async def at_destination(
-        self, request: TripRequest, check_in: date, check_out: date
-    ) -> AccommodationOffers:
-        place = request.destination
+    async def find(self, request: TripRequest, stay: Stay) -> AccommodationOffers:
+        place = stay.place
         latitude, longitude = places.centre(place)
         by_name = {"cityName": place.name, "countryCode": place.country}
         # For a city that LiteAPI spells differently, or takes for its namesake.
         by_map = {"latitude": latitude, "longitude": longitude, "radius": _AROUND_THE_CENTRE_METRES}
         found = _Findings()
         for where in (by_name, by_map):
-            question = {**_question(request, check_in, check_out), **where}
+            question = {**_question(request, stay.check_in, stay.check_out), **where}
             async for entry, details in self._hotels(question):
-                self._sort(entry, details, request, (check_in, check_out), found)
+                self._sort(entry, details, request.party, stay, found)
             if found.stays:
                 break
         if found.dropped and found.unreadable == len(found.dropped) and not found.stays:
@@ -90,7 +88,7 @@ class RateSearch:
         for offer in _readable_offers(page, stay.property_id):
             now = self._clock.now()
             today = rates.accommodation(hotel, offer, stay.check_in, stay.check_out, now)
-            if today.id == stay.id and rates.holds_party(offer.rates, request):
+            if today.id == stay.id and rates.holds_party(offer.rates, request.party):
                 matches.append((_cost(today), offer))
         return [offer for _, offer in sorted(matches, key=lambda match: match[0])]
 
@@ -122,8 +120,8 @@ class RateSearch:
         self,
         entry: object,
         details: object,
-        request: TripRequest,
-        nights: tuple[date, date],
+        party: Party,
+        stay: Stay,
         found: _Findings,
     ) -> None:
         name = self._link.redact(_text(details, "name") or f"hotel {_text(entry, 'hotelId')}")
@@ -135,7 +133,7 @@ class RateSearch:
         except ValueError as error:
             found.drop(name, error)
             return
-        if reason := hotel.misplaced(request.destination):
+        if reason := hotel.misplaced(stay.place):
             found.drop(name, reason)
             return
         for room_type in room_types:
@@ -144,7 +142,8 @@ class RateSearch:
             except ValueError as error:
                 found.drop(name, error)
                 continue
-            if rates.holds_party(offer.rates, request):
+            if rates.holds_party(offer.rates, party):
+                nights = stay.check_in, stay.check_out
                 found.keep(rates.accommodation(hotel, offer, *nights, self._clock.now()))
             else:
                 found.drop(name, "its rooms do not hold the party")
@@ -157,7 +156,7 @@ def _question(request: TripRequest, check_in: date, check_out: date) -> dict[str
         "currency": request.currency,
         # Nobody is asked for a nationality; where the trip starts is the best guess.
         "guestNationality": (request.origin or request.destination).country,
-        "occupancies": occupancies(request),
+        "occupancies": occupancies(request.party),
     }
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 from urllib.parse import quote
 
@@ -14,7 +14,8 @@ from statemachine import Clock, NeedsOperator, Unavailable
 from tripagent.domain.money import Money
 from tripagent.domain.offers import Accommodation, AccommodationOffers
 from tripagent.domain.purchases import OfferRefused, Order, OutcomeUnknown, Purchase, Quote
-from tripagent.domain.request import TripRequest
+from tripagent.domain.reasons import Reason
+from tripagent.domain.request import Stay, TripRequest
 from tripagent.domain.travellers import Objection, Traveller
 from tripagent.suppliers.link import CONNECT_SECONDS, Call, Link, Reply
 from tripagent.suppliers.liteapi import bookings, guests, replies
@@ -44,6 +45,7 @@ class _Listing(Wire):
 
 
 class LiteApi:
+    name = "liteapi"
     deduplicates = True
     longest_call = timedelta(seconds=CONNECT_SECONDS + _BOOK_SECONDS + _GRACE_SECONDS)
 
@@ -73,10 +75,8 @@ class LiteApi:
         where = {"cityName": "London", "countryCode": "GB", "limit": 5, "maxRatesPerHotel": 1}
         await self._search.page({**night, **guest, **where})
 
-    async def find_accommodations(
-        self, request: TripRequest, check_in: date, check_out: date
-    ) -> AccommodationOffers:
-        return await self._search.at_destination(request, check_in, check_out)
+    async def find_accommodations(self, request: TripRequest, stay: Stay) -> AccommodationOffers:
+        return await self._search.find(request, stay)
 
     def objections(
         self,
@@ -87,7 +87,7 @@ class LiteApi:
     ) -> tuple[Objection, ...]:
         if len(guests.adults(travellers, offer.check_in)) >= offer.rooms:
             return ()
-        reason = guests.PHRASES.say(request.language, "adult_for_each_room", day=offer.check_in)
+        reason = Reason.of("liteapi.adult_for_each_room", day=offer.check_in)
         return (Objection(field="travellers", reason=reason),)
 
     async def reprice(self, offer: Accommodation, request: TripRequest) -> Quote | None:
@@ -181,7 +181,7 @@ class LiteApi:
         replies.raise_if_turned_away(self._link, reply)
         error, said = error_in(reply), self._said(reply)
         if error.code in bookings.BAD_INPUT:
-            raise _refusal(error.text, said, order)
+            raise _refusal(error.text, said)
         if error.code in bookings.NOT_CONFIRMED | bookings.OFFER_GONE:
             with suppress(Unavailable, NeedsOperator):
                 listed = await self._under(order.key)
@@ -211,11 +211,11 @@ class LiteApi:
         return replies.said(self._link, reply)
 
 
-def _refusal(text: str, said: str, order: Order) -> Exception:
+def _refusal(text: str, said: str) -> Exception:
     """One code covers a dead prebook, a guest's details and the account: only its text tells."""
     if "payment" in text.casefold():
         return NeedsOperator(f"LiteAPI cannot charge the account ({said})")
     names = dict.fromkeys(name.casefold().replace("_", "") for name in _DETAIL.findall(text))
-    reason = guests.PHRASES.say(order.request.language, "refused")
+    reason = Reason.of("liteapi.refused")
     objections = tuple(Objection(field=_FIELDS.get(name, name), reason=reason) for name in names)
     return OfferRefused(f"LiteAPI refused the booking ({said})", objections)

@@ -1,6 +1,6 @@
 """The work of Booking: re-price, then the accommodation, which can be undone, then the flights."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
@@ -10,32 +10,34 @@ from statemachine import (
     Failure,
     Refused,
     Resolution,
+    Step,
     Unavailable,
     Work,
     step,
 )
+from tripagent.domain.holdings import holdings_of
 from tripagent.domain.money import Money
 from tripagent.domain.offers import Accommodation
+from tripagent.domain.options import Item, TripOption
 from tripagent.domain.purchases import BookingConfirmation, OfferRefused, Purchase, Quote
+from tripagent.domain.reasons import Reason
 from tripagent.domain.request import Part
-from tripagent.locales.phrasebook import Phrasebook
 from tripagent.trip.events import OfferLost, TripBooked
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import Booking
 from tripagent.trip.steps import purchasing
-from tripagent.trip.steps.purchasing import Buyer
+from tripagent.trip.steps.purchasing import Buyer, PurchaseNote
 from tripagent.trip.steps.repricing import Chosen, chosen_parts, requote_all
 from tripagent.trip.steps.searching import SUPPLIER_RETRY
 
 Purchasing = Context[Booking, Agents]
-_PHRASES = Phrasebook("steps")
 
 
 def _settle_reprice(attempt: Attempt[Booking], resolution: Resolution) -> None:
     if resolution.done:
         reason = "a price cannot be confirmed by hand: retry it, or resolve it as not_done"
         raise Refused(reason, state=Booking.__name__)
-    raise Failure(OfferLost(notice=_PHRASES.say(attempt.state.trip.request.language, "no_price")))
+    raise Failure(OfferLost(notice=Reason.of("steps.no_price")))
 
 
 @step(retry=SUPPLIER_RETRY, can_fail=True, settle=_settle_reprice)
@@ -82,7 +84,11 @@ def _purchase_of(part: Part) -> dict[str, Any]:
     async def watch(context: Purchasing) -> Purchase | None:
         return await Buyer(context, chosen_parts(context.state)[part]).watch()
 
-    return {"settle": settle, "watch": watch}
+    return {"settle": settle, "watch": watch, "identity": _identity, "notes": PurchaseNote}
+
+
+def _identity(purchase: Purchase | None) -> str:
+    return purchase.supplier_id if purchase else ""
 
 
 @step(retry=SUPPLIER_RETRY, can_fail=True, lasting=True, **_purchase_of("accommodation"))
@@ -93,6 +99,12 @@ async def book_accommodation(context: Purchasing) -> Purchase | None:
 @step(retry=SUPPLIER_RETRY, can_fail=True, lasting=True, **_purchase_of("flights"))
 async def book_flights(context: Purchasing) -> Purchase | None:
     return await _buy(context, "flights")
+
+
+PURCHASES: dict[Part, Step[Booking, Agents, Purchase | None]] = {
+    "accommodation": book_accommodation,
+    "flights": book_flights,
+}
 
 
 def _settle_release(_: Attempt[Booking], resolution: Resolution) -> None:
@@ -112,25 +124,36 @@ def held_accommodation(work: Work[Any]) -> Accommodation | None:
 
 
 def trip_booked(work: Work[Booking]) -> TripBooked:
-    option, quotes = work.state.selection.option, work.result_of(reprice)
-    stay, flight = work.result_of(book_accommodation), work.result_of(book_flights)
+    option = work.state.selection.option
+    bought = [(item, _purchase(work, item.part)) for item in option.items]
+    references = {item.part: purchase.reference for item, purchase in bought}
+    confirmation = BookingConfirmation(
+        option_id=option.id,
+        flight_reference=references.get("flights"),
+        accommodation_reference=references.get("accommodation"),
+        total=_total(option, bought, work.result_of(reprice)),
+    )
+    return TripBooked(confirmation=confirmation, holdings=tuple(holdings_of(bought)))
+
+
+def _purchase(work: Work[Booking], part: Part) -> Purchase:
+    purchase = work.result_of(PURCHASES[part])
+    assert purchase is not None, "every item of the option has been bought"
+    return purchase.sold_by(purchase.supplier or work.state.ordered_from.get(part))
+
+
+def _total(
+    option: TripOption, bought: Iterable[tuple[Item, Purchase]], quotes: Mapping[Part, Quote]
+) -> Money:
+    """The offered total less what has fallen, so that an unchanged price rounds as it did."""
     rates = {rate.source: rate for rate in option.rates}
 
     def worth(amounts: Iterable[Money]) -> Decimal:
         converted = (rates[m.currency].convert(m) if m.currency in rates else m for m in amounts)
         return sum((money.amount for money in converted), Decimal())
 
-    # The offered total less what has fallen, so that an unchanged price rounds as it did.
     saved = Decimal()
-    for part, chosen in chosen_parts(work.state).items():
-        purchase = flight if part == "flights" else stay
-        assert purchase is not None
-        saved += worth(chosen.charges + chosen.due_at_property)
-        saved -= worth(purchase.charges + quotes[part].due_at_property)
-    confirmation = BookingConfirmation(
-        option_id=option.id,
-        flight_reference=flight.reference if flight else None,
-        accommodation_reference=stay.reference if stay else None,
-        total=Money.of(option.total.amount - saved, option.total.currency),
-    )
-    return TripBooked(confirmation=confirmation)
+    for item, purchase in bought:
+        saved += worth(item.offer.charges + item.offer.due_at_property)
+        saved -= worth(purchase.charges + quotes[item.part].due_at_property)
+    return Money.of(option.total.amount - saved, option.total.currency)

@@ -52,6 +52,8 @@ MOST_SENDS_IN_DOUBT = 3
 class PurchaseNote(Value):
     reference: str
     quote: Quote
+    supplier: str | None = None
+    """The name of who was sent the order, for a purchase on the operator's word."""
     calls_in_doubt: int = 0
     running_until: AwareDatetime | None = None
     """Until when a call that has not reported back could still be running."""
@@ -88,7 +90,7 @@ class Buyer:
         return await self._accept(await self._send_first(quote))
 
     async def _send_first(self, quote: Quote) -> Purchase:
-        clean = PurchaseNote(reference=self._context.key, quote=quote)
+        clean = PurchaseNote(reference=self._context.key, quote=quote, supplier=self._supplier.name)
         try:
             return await self._send(clean)
         except PriceChanged as change:
@@ -122,7 +124,8 @@ class Buyer:
             await self._context.record(before)
             raise Unsettled("too late to send", again_in=timedelta())
         try:
-            return await self._supplier.purchase(self._chosen.offer, self._order(before))
+            purchase = await self._supplier.purchase(self._chosen.offer, self._order(before))
+            return purchase.sold_by(self._supplier.name)
         except (OfferRefused, Unavailable, NeedsOperator):
             await self._context.record(before)
             raise
@@ -197,7 +200,7 @@ class Buyer:
         return Unsettled(reason, again_in=wait, overdue=overdue)
 
     async def _accept(self, purchase: Purchase) -> Purchase:
-        if is_within(purchase.charges, self._chosen.charges):
+        if is_within(purchase.charges, self._chosen.offer.charges):
             return purchase
         if note := self._context.note(PurchaseNote):
             known = {"overcharged": purchase, "running_until": None}
@@ -223,7 +226,8 @@ class Buyer:
         raise Unsettled(reason, again_in=wait)
 
     async def _look_up(self, note: PurchaseNote) -> Purchase | None:
-        return await self._supplier.look_up(self._chosen.offer, self._order(note))
+        found = await self._supplier.look_up(self._chosen.offer, self._order(note))
+        return found.sold_by(self._supplier.name) if found else None
 
     def _order(self, note: PurchaseNote) -> Order:
         booking = self._context.state
@@ -258,9 +262,11 @@ def settle(attempt: Attempt[Booking], chosen: Chosen, resolution: Resolution) ->
     if resolution.done:
         if not resolution.reference:
             raise MissingReference("a purchase that is done needs the supplier's reference")
-        charges = (note.overcharged or note.quote).charges if note else chosen.charges
+        charges = (note.overcharged or note.quote).charges if note else chosen.offer.charges
         reference = resolution.reference
-        return Purchase(reference=reference, supplier_id=reference, charges=charges)
+        purchase = Purchase(reference=reference, supplier_id=reference, charges=charges)
+        # With no note no order was sent, and the operator may have bought it anywhere.
+        return purchase.sold_by(note.supplier if note else None)
     running_until: datetime | None = note.running_until if note else None
     if running_until and resolution.at < running_until:
         raise Refused(

@@ -1,6 +1,6 @@
 """Holding today's prices against those that the traveller accepted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, cast
@@ -8,15 +8,15 @@ from typing import Any, cast
 from statemachine import Failure
 from tripagent.agents import BookingService
 from tripagent.domain.money import Money, by_currency
-from tripagent.domain.offers import Accommodation, Flight, LostOffer
+from tripagent.domain.offers import Flight, LostOffer, Offer
+from tripagent.domain.options import Item
 from tripagent.domain.purchases import OfferRefused, Quote
+from tripagent.domain.reasons import Given, Reason, Several
 from tripagent.domain.request import Part
-from tripagent.locales.phrasebook import Phrasebook, listed
+from tripagent.domain.travellers import Objection
 from tripagent.trip.events import OfferLost
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import Booking
-
-_PHRASES = Phrasebook("steps")
 
 
 def is_within(new: Iterable[Money], accepted: Iterable[Money]) -> bool:
@@ -27,19 +27,18 @@ def is_within(new: Iterable[Money], accepted: Iterable[Money]) -> bool:
 
 @dataclass(frozen=True)
 class Chosen:
-    """One part of the chosen option."""
+    """One item of the chosen option."""
 
     booking: Booking
-    part: Part
-    offer: Flight | Accommodation
+    item: Item
 
     @property
-    def charges(self) -> tuple[Money, ...]:
-        return self.offer.charges if isinstance(self.offer, Flight) else (self.offer.charge,)
+    def part(self) -> Part:
+        return self.item.part
 
     @property
-    def due_at_property(self) -> tuple[Money, ...]:
-        return () if isinstance(self.offer, Flight) else self.offer.due_at_property
+    def offer(self) -> Offer:
+        return self.item.offer
 
     def supplier(self, agents: Agents) -> BookingService[Any]:
         trip = self.booking.trip
@@ -55,38 +54,38 @@ class Chosen:
         quote = await self.supplier(agents).reprice(self.offer, self.booking.trip.request)
         if quote is None:
             raise self.lost("gone")
-        no_more_is_due = is_within(quote.due_at_property, self.due_at_property)
-        if no_more_is_due and is_within(quote.charges, self.charges):
+        offer = self.offer
+        no_more_is_due = is_within(quote.due_at_property, offer.due_at_property)
+        if no_more_is_due and is_within(quote.charges, offer.charges):
             return quote
-        old, new = self.charges + self.due_at_property, quote.charges + quote.due_at_property
-        raise self.lost("dearer", old=self._shown(old), new=self._shown(new))
+        raise self.lost("dearer", old=_whole_price(offer), new=_whole_price(quote))
 
     def refused(self, refusal: OfferRefused) -> Failure:
         if not refusal.objections:
             return self.lost("refused")
         # The offer is not at fault, so it may be offered again.
-        details = "; ".join(f"{each.field}: {each.reason}" for each in refusal.objections)
-        return Failure(OfferLost(notice=self._say("details_refused", details=details)))
+        details = Several.of(*map(_detail, refusal.objections), joint="semicolons")
+        return Failure(OfferLost(notice=Reason.of("steps.details_refused", details=details)))
 
-    def lost(self, why: str, **values: object) -> Failure:
-        notice = self._say(f"{self.part}_{why}", **values)
-        lost = LostOffer(id=self.offer.id, charges=self.charges)
+    def lost(self, why: str, **values: Given) -> Failure:
+        notice = Reason.of(f"steps.{self.part}_{why}", **values)
+        lost = LostOffer(id=self.offer.id, charges=self.offer.charges)
         return Failure(OfferLost(notice=notice, lost=(lost,)))
 
-    def _say(self, key: str, **values: object) -> str:
-        return _PHRASES.say(self.booking.trip.request.language, key, **values)
 
-    def _shown(self, amounts: Sequence[Money]) -> str:
-        return listed(by_currency(amounts), self.booking.trip.request.language)
+def _whole_price(priced: Offer | Quote) -> Several:
+    return Several.of(*by_currency(priced.charges + priced.due_at_property))
+
+
+def _detail(objection: Objection) -> Reason:
+    return Reason.of("steps.detail", field=objection.field, reason=objection.reason)
 
 
 def chosen_parts(booking: Booking) -> dict[Part, Chosen]:
+    """In the order in which they are bought."""
     option = booking.selection.option
-    offers: dict[Part, Flight | Accommodation | None] = {
-        "accommodation": option.accommodation,
-        "flights": option.flight,
-    }
-    return {part: Chosen(booking, part, offer) for part, offer in offers.items() if offer}
+    items: list[Item] = [*option.stays, *option.flights]
+    return {item.part: Chosen(booking, item) for item in items}
 
 
 async def requote_all(parts: Iterable[Chosen], agents: Agents) -> dict[Part, Quote]:
@@ -99,6 +98,6 @@ async def requote_all(parts: Iterable[Chosen], agents: Agents) -> dict[Part, Quo
         except Failure as failure:
             losses.append(cast(OfferLost, failure.event))
     if losses:
-        notice = " ".join(loss.notice for loss in losses)
+        notice = Reason.together(*(loss.notice for loss in losses))
         raise Failure(OfferLost(notice=notice, lost=sum((loss.lost for loss in losses), ())))
     return quotes

@@ -1,13 +1,17 @@
 """The work of Started."""
 
 import asyncio
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 from statemachine import Context, Retry, Work, step
 from tripagent import planning
 from tripagent.agents import NoAdvice
 from tripagent.domain.offers import AccommodationOffers, Dropped, Flight, FlightOffers
 from tripagent.domain.options import Advice, Plan, TripOption
+from tripagent.domain.reasons import Reason
+from tripagent.domain.request import Stay
 from tripagent.domain.value import Value
 from tripagent.trip.events import ResultsFound
 from tripagent.trip.roster import Agents
@@ -25,7 +29,7 @@ class Consultation(Value):
 @step(retry=SUPPLIER_RETRY)
 async def find_flights(search: Search) -> FlightOffers:
     trip = search.state.trip
-    if not trip.request.wants_flights:
+    if not trip.request.journeys:
         return FlightOffers()
     offers = await search.agents.flights(trip).find_flights(trip.request)
     return _still_to_leave(offers, search.clock.now())
@@ -46,23 +50,24 @@ def _still_to_leave(offers: FlightOffers, now: datetime) -> FlightOffers:
 
 @step(retry=SUPPLIER_RETRY)
 async def find_accommodations(search: Search) -> AccommodationOffers:
-    trip, request = search.state.trip, search.state.trip.request
-    if not request.wants_accommodation or request.return_on is None:
-        return AccommodationOffers()
-    supplier = search.agents.accommodations(trip)
-    return await supplier.find_accommodations(request, request.depart_on, request.return_on)
+    return await _rooms_for(search.state.trip.request.stays, search)
 
 
 @step(retry=SUPPLIER_RETRY)
 async def cover_late_arrivals(search: Search) -> AccommodationOffers:
     """Search the stays that flights landing on another day need."""
-    trip, request = search.state.trip, search.state.trip.request
-    if not request.wants_accommodation:
+    request = search.state.trip.request
+    needed = planning.stays_needed(request, search.result_of(find_flights))
+    missing = sorted(needed.difference(request.stays), key=attrgetter("check_in"))
+    return await _rooms_for(missing, search)
+
+
+async def _rooms_for(stays: Sequence[Stay], search: Search) -> AccommodationOffers:
+    if not stays:
         return AccommodationOffers()
-    needed = planning.stay_dates(request, search.result_of(find_flights))
-    missing = sorted(needed - {(request.depart_on, request.return_on)})
+    trip = search.state.trip
     supplier = search.agents.accommodations(trip)
-    searches = (supplier.find_accommodations(request, *dates) for dates in missing)
+    searches = (supplier.find_accommodations(trip.request, stay) for stay in stays)
     return _joined(*await asyncio.gather(*searches))
 
 
@@ -111,4 +116,5 @@ def _advised(option: TripOption, advice: Advice | None) -> TripOption:
     if advice is None or advice.option_id != option.id:
         return option
     labels = (*option.labels, "recommended")
-    return option.model_copy(update={"labels": labels, "why": f"{option.why} {advice.why}"})
+    why = Reason.together(option.why, Reason.quoting(advice.why))
+    return option.model_copy(update={"labels": labels, "why": why})

@@ -1,10 +1,10 @@
 from datetime import date
 
+from tests.tripagent.requests import request_of
 from tripagent.domain.offers import AccommodationOffers
 from tripagent.domain.purchases import Order
-from tripagent.domain.request import TripRequest
 from tripagent.places import find_places
-from tripagent.planning import plan, stay_dates
+from tripagent.planning import plan, stays_needed
 from tripagent.rates import ReferenceRates
 from tripagent.suppliers.catalog import read_catalog
 
@@ -22,9 +22,7 @@ H1,Sample Inn,Tokyo,2027-05-01,2027-05-31,58.50,3,1
 
 def request(origin="Seoul", destination="Tokyo", **changes):
     places = {"origin": find_places(origin)[0], "destination": find_places(destination)[0]}
-    return TripRequest(
-        **places | {"depart_on": OUT, "return_on": HOME, "currency": "USD"} | changes
-    )
+    return request_of(**places | {"depart_on": OUT, "return_on": HOME, "currency": "USD"} | changes)
 
 
 def catalog_of(folder, **files):
@@ -45,7 +43,7 @@ async def buy(supplier, offer, wanted, key):
 async def searched(wanted, airline, hotels, rates=None):
     flights = await airline.find_flights(wanted)
     stays = []
-    for dates in sorted(stay_dates(wanted, flights)):
-        stays += (await hotels.find_accommodations(wanted, *dates)).stays
+    for stay in sorted(stays_needed(wanted, flights), key=lambda stay: stay.check_in):
+        stays += (await hotels.find_accommodations(wanted, stay)).stays
     rooms = AccommodationOffers(stays=stays)
     return plan(wanted, flights, rooms, rates=rates or ReferenceRates(), lost=(), id_prefix="")

@@ -72,7 +72,8 @@ async def test_rooms_are_sold_night_by_night_and_come_back_when_released(shop):
     _, hotels = shop()
 
     async def free(check_in, check_out):
-        return (await hotels.find_accommodations(request(), check_in, check_out)).stays
+        wanted = request(depart_on=check_in, return_on=check_out)
+        return (await hotels.find_accommodations(wanted, *wanted.stays)).stays
 
     purchase = await buy(hotels, (await free(OUT, HOME))[0], request(), "key")
     assert not await free(date(2027, 5, 13), date(2027, 5, 15))
@@ -87,7 +88,7 @@ async def test_rows_behind_a_sold_out_shortlist_come_forward(shop):
     rows = "".join(f"X{n},Inn {n},Tokyo,2027-05-01,2027-05-31,{10 + n},3,1\n" for n in range(9))
     _, hotels = shop(stays=STAYS + rows)
     for n in range(9):
-        cheapest = (await hotels.find_accommodations(request(), OUT, HOME)).stays[0]
+        cheapest = (await hotels.find_accommodations(request(), *request().stays)).stays[0]
         assert cheapest.name == f"Inn {n}"
         await buy(hotels, cheapest, request(), str(n))
 
@@ -142,10 +143,10 @@ async def test_a_commit_that_does_not_report_back_is_an_unknown_outcome(shop, da
 
 def an_inventory(rng, wanted):
     """The two files, and every offer that they hold for this party."""
-    flights, stays, party = [FLIGHTS.splitlines()[0]], [], wanted.party_size
+    flights, stays, party = [FLIGHTS.splitlines()[0]], [], wanted.party.size
     legs = {way_out: [], way_home: []}
     for n in range(rng.randint(20, 70)):
-        way, day = rng.choice([(way_out, OUT), (way_home, wanted.return_on)])
+        way, day = rng.choice([(way_out, OUT), (way_home, wanted.return_on or HOME)])
         leg, price = chance.a_leg(rng, way, day), chance.a_price(rng)
         seat = single("", only=leg, **price).charges[0]
         legs[way].append(single(f"F{n}", seat.amount * party, leg, seat.currency))
@@ -156,7 +157,7 @@ def an_inventory(rng, wanted):
         price, stars, sleeps = rng.randint(20, 150), rng.choice([1, 3, 5]), rng.randint(1, 3)
         currency = rng.choice(["USD", "USD", "USD", "CAD"])
         rooms.append(f"H{n},H{n},Tokyo,2027-01-01,2027-12-31,{price},{currency},{stars},{sleeps}")
-        for check_in in (OUT, OUT + timedelta(days=1)):
+        for check_in in (OUT, OUT + timedelta(days=1)) if wanted.stays else ():
             if (nights := (wanted.return_on - check_in).days) > 0:
                 total = price * nights * -(-party // sleeps)
                 stays.append(

@@ -2,9 +2,10 @@ from datetime import UTC, date, datetime, timedelta
 
 import httpx
 
+from tests.tripagent.requests import request_of
 from tripagent.domain.money import Money
 from tripagent.domain.purchases import Order
-from tripagent.domain.request import Place, TripRequest
+from tripagent.domain.request import Place
 from tripagent.domain.travellers import Passport, Traveller
 
 SEOUL = Place(name="Seoul", country="KR", code="SEL", airports=("GMP", "ICN"))
@@ -43,7 +44,7 @@ class Wire(httpx.AsyncHTTPTransport):
 
 def trip(**changes):
     dates = {"depart_on": date(2027, 5, 7), "return_on": date(2027, 5, 14)}
-    return TripRequest(
+    return request_of(
         **{"origin": SEOUL, "destination": TOKYO, "currency": "USD"} | dates | changes
     )
 

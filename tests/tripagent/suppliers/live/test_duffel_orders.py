@@ -11,6 +11,7 @@ from tests.fakes.duffel import TOKEN, Fare, accepted, error, rate_limited
 from tests.fakes.supplier import DROP, HANG, Fault
 from tests.tripagent.suppliers.live.samples import HTML, PASSPORT, order_for, traveller, trip, usd
 from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged
+from tripagent.presenting import in_words
 
 FAMILY = trip(adults=2, children=2, child_ages=(7, 1))
 TRAVELLERS = (
@@ -248,9 +249,6 @@ async def test_details_that_duffel_would_refuse_are_named_in_both_languages(
 ):
     airline.fares = [Fare(passports="passports" in party)]
     (flight,) = (await duffel.find_flights(trip(**party))).whole
-    (english,), (spanish,) = (
-        duffel.objections(flight, trip(**party, language=language), travellers, "+351912345678")
-        for language in ("en", "es")
-    )
-    assert english.field == spanish.field == field
-    assert english.reason != spanish.reason
+    (objection,) = duffel.objections(flight, trip(**party), travellers, "+351912345678")
+    assert objection.field == field
+    assert in_words(objection.reason, "en") != in_words(objection.reason, "es")

@@ -8,11 +8,12 @@ from tests.fakes.liteapi import KEY, Room, cancelled, error
 from tests.fakes.supplier import DROP, HANG, Fault
 from tests.tripagent.suppliers.live.samples import HTML, PASSPORT, order_for, traveller, trip, usd
 from tripagent.domain.purchases import OfferRefused, OutcomeUnknown
+from tripagent.presenting import in_words
 
 
 async def prepared(liteapi, request=None, travellers=None):
     request = request or trip()
-    found = await liteapi.find_accommodations(request, request.depart_on, request.return_on)
+    found = await liteapi.find_accommodations(request, *request.stays)
     (stay,) = found.stays
     return stay, order_for(await liteapi.reprice(stay, request), request, travellers)
 
@@ -130,7 +131,7 @@ async def test_a_room_needs_an_adult(liteapi, language, words):
     stay, order = await prepared(liteapi)
     minor = [traveller(born_on="2009-05-08")]
     (objection,) = liteapi.objections(stay, trip(language=language), minor, order.phone)
-    assert words in objection.reason
+    assert words in in_words(objection.reason, language)
 
 
 async def test_a_release_whose_reply_was_lost_is_safe_to_repeat(liteapi, hotels):

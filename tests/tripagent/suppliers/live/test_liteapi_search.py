@@ -15,7 +15,7 @@ from tripagent.suppliers.liteapi.guests import occupancies
 
 async def find(liteapi, request=None):
     request = request or trip()
-    return await liteapi.find_accommodations(request, request.depart_on, request.return_on)
+    return await liteapi.find_accommodations(request, *request.stays)
 
 
 async def only_stay(liteapi, request=None):
@@ -46,7 +46,7 @@ async def test_a_stay_is_priced_for_all_its_rooms_with_what_is_due_at_the_desk(l
 
 @given(st.integers(1, 9), st.lists(st.integers(0, 17), max_size=8))
 def test_every_traveller_gets_a_room_and_every_room_an_adult(adults, ages):
-    rooms = occupancies(trip(adults=adults, children=len(ages), child_ages=tuple(ages)))
+    rooms = occupancies(trip(adults=adults, children=len(ages), child_ages=tuple(ages)).party)
     assert sum(room["adults"] for room in rooms) == adults
     assert sorted(age for room in rooms for age in room["children"]) == sorted(ages)
     assert {room["adults"] for room in rooms} <= {1, 2}

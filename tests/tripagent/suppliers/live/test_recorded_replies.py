@@ -60,7 +60,7 @@ async def example_stay(liteapi, hotels, examples, clock):
     clock.time = datetime(2025, 1, 1, tzinfo=UTC)
     hotels.chaos = lambda call: Fault(examples("/hotels/rates", "post")[0])
     request = trip(adults=2)
-    found = await liteapi.find_accommodations(request, request.depart_on, request.return_on)
+    found = await liteapi.find_accommodations(request, *request.stays)
     return found.stays[0]
 
 
@@ -84,7 +84,7 @@ async def test_liteapis_example_prebook_is_read(liteapi, hotels, examples, examp
 @pytest.fixture
 async def stay_and_order(liteapi):
     request = trip()
-    found = await liteapi.find_accommodations(request, request.depart_on, request.return_on)
+    found = await liteapi.find_accommodations(request, *request.stays)
     return found.stays[0], order_for(await liteapi.reprice(found.stays[0], request), key="REF123")
 
 
