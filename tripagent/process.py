@@ -1,7 +1,7 @@
 """The trip. Running it, the signals it takes and every diagram of it come from this declaration."""
 
 from statemachine import Process, final, no_late_result, parallel, phase, settled, start, state
-from tripagent.trip import moves
+from tripagent.trip import moves, upgrading
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
 from tripagent.trip.guards import (
     has_rounds_left,
@@ -96,4 +96,5 @@ TRIP = Process(
 
     alerts=(mailing.alert_operator, mailing.alert_traveller),
     version=2,
+    upgrade=upgrading.upgrade,
 )  # fmt: skip
