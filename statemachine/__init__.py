@@ -35,6 +35,7 @@ from statemachine.declare.past import Past
 from statemachine.declare.phases import phase
 from statemachine.declare.process import Process
 from statemachine.declare.projections import Projection, StepRecord
+from statemachine.declare.schemas import schemas, unversioned_changes
 from statemachine.declare.steps import Lane, Resolution, Retry, Step, step
 from statemachine.declare.tasks import Incident
 from statemachine.run.clocks import ManualClock, SystemClock
@@ -110,10 +111,12 @@ __all__ = [
     "parallel",
     "phase",
     "runner_for",
+    "schemas",
     "settled",
     "start",
     "state",
     "state_guard",
     "step",
+    "unversioned_changes",
     "verify",
 ]

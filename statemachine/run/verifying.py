@@ -12,14 +12,13 @@ from statemachine.declare.model import Unreadable
 from statemachine.declare.process import Process
 from statemachine.store import queries
 from statemachine.store.database import Database
-from statemachine.store.migrations import require_migrated
+from statemachine.store.unmigrated import as_if_migrated
 
 _PAGE = 200
 
 
 async def verify(process: Process, database: Database) -> tuple[int, dict[str, str]]:
     """How many instances there are, and why each that differs from its journal does."""
-    await database.read(require_migrated)
     count, after = 0, ""
     differences: dict[str, str] = {}
     while checked := await database.read(partial(_check_page, process=process, after=after)):
@@ -29,9 +28,10 @@ async def verify(process: Process, database: Database) -> tuple[int, dict[str, s
 
 
 def _check_page(connection: Connection, process: Process, after: str) -> dict[str, str | None]:
-    ids = queries.ids_after(connection, process, after, _PAGE)
-    stored = queries.load(connection, process, ids)
-    return {key: _difference(connection, process, stored[key]) for key in ids}
+    with as_if_migrated(connection):
+        ids = queries.ids_after(connection, process, after, _PAGE)
+        stored = queries.load(connection, process, ids)
+        return {key: _difference(connection, process, stored[key]) for key in ids}
 
 
 def _difference(connection: Connection, process: Process, stored: Instance) -> str | None:

@@ -7,7 +7,17 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import BindParameter, Connection, Row, Select, bindparam, func, select, true
+from sqlalchemy import (
+    BindParameter,
+    Connection,
+    Executable,
+    Row,
+    Select,
+    bindparam,
+    func,
+    select,
+    true,
+)
 
 from statemachine.core import work
 from statemachine.core.instance import Instance, Status
@@ -23,15 +33,17 @@ CLAIMED_WITHIN = timedelta(seconds=10)
 FINISHED_WITHIN = timedelta(minutes=3)
 
 _IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
-_TASKS = select(tasks).where(tasks.c.instance_id.in_(_IDS))
+_TASKS = select(*tasks.c).where(tasks.c.instance_id.in_(_IDS))
 _OUTCOMES = (
-    select(journal)
+    select(*journal.c)
     .join(instances, instances.c.id == journal.c.instance_id)
     .where(instances.c.id.in_(_IDS), journal.c.seq > instances.c.entered)
     .where(journal.c.name.in_([StepFinished.__name__, StepFailed.__name__]))
     .order_by(journal.c.instance_id, journal.c.seq)
 )
-_ENTRIES = select(journal).where(journal.c.instance_id == bindparam("id")).order_by(journal.c.seq)
+_ENTRIES = (
+    select(*journal.c).where(journal.c.instance_id == bindparam("id")).order_by(journal.c.seq)
+)
 _UNCLAIMED = tasks.c.job.is_(None)
 _NEXT_DUE = select(func.min(tasks.c.due_at)).where(
     _UNCLAIMED, tasks.c.process == bindparam("process"), tasks.c.lane == bindparam("lane")
@@ -54,8 +66,8 @@ class Census:
 
 
 @lru_cache(maxsize=64)
-def _snapshots_of(process: Process) -> Select[Any]:
-    return select(instances).where(instances.c.id.in_(_IDS), owned_by(process))
+def _snapshots_of(process: Process) -> Executable:
+    return select(*instances.c).where(instances.c.id.in_(_IDS), owned_by(process))
 
 
 def snapshots(connection: Connection, process: Process, ids: Collection[str]) -> list[Instance]:
@@ -115,7 +127,9 @@ def newest_first(
     after: str | None = None,
     limit: int,
 ) -> list[Instance]:
-    query = select(instances).where(owned_by(process)).order_by(instances.c.id.desc()).limit(limit)
+    query = (
+        select(*instances.c).where(owned_by(process)).order_by(instances.c.id.desc()).limit(limit)
+    )
     if state is not None:
         query = query.where(instances.c.state == state)
     if status is not None:

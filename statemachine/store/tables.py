@@ -55,8 +55,8 @@ class InstanceRow(_Table, table=True):
     version: int
     """The state's."""
     data: str = Field(sa_type=Text)
-    process: str
-    process_version: int
+    process: str = Field(sa_column_kwargs={"server_default": ""})
+    process_version: int = Field(sa_column_kwargs={"server_default": "1"})
 
 
 class TaskRow(_Table, table=True):
@@ -87,8 +87,8 @@ class TaskRow(_Table, table=True):
     about: str | None
     note: str | None = Field(sa_type=Text)
     subject: str | None = Field(sa_type=Text)
-    process: str
-    lane: str
+    process: str = Field(sa_column_kwargs={"server_default": ""})
+    lane: str = Field(sa_column_kwargs={"server_default": ""})
 
 
 class StartKeyRow(_Table, table=True):

@@ -1,9 +1,12 @@
-"""The example's print shop, with agents that a test can watch, break and hold up."""
+"""The examples' print shop, with agents that a test can watch, break and hold up."""
 
 import asyncio
 from collections import defaultdict, deque
 from dataclasses import dataclass
 
+from sqlmodel import Session, select
+
+from examples.print_run import Approve, OpenRun, OrderedTitle, Submit, Works
 from examples.print_shop import Pay, PlaceOrder, Shop
 from statemachine import Engine, ManualClock, verify
 
@@ -19,11 +22,10 @@ class Hold:
         await self.released.wait()
 
 
-class ScriptedShop(Shop):
+class Scripted:
     def __init__(self):
         self.calls = []
         self.told = []
-        self.charges = {}
         self._scripts = defaultdict(deque)
 
     def fail(self, call, *errors):
@@ -41,6 +43,38 @@ class ScriptedShop(Shop):
                 raise scripted
             await scripted()
 
+    async def tell(self, text):
+        await self._called("tell")
+        self.told.append(text)
+
+
+class ScriptedWorks(Scripted, Works):
+    """A title's calls are named `print TITLE`."""
+
+    def __init__(self):
+        super().__init__()
+        self.keys, self.pulped = [], []
+        self.arrived = False
+
+    async def print_title(self, title, key):
+        self.keys.append(key)
+        await self._called(f"print {title}")
+        return await super().print_title(title, key)
+
+    async def pulp(self, pallet):
+        await self._called("pulp")
+        self.pulped.append(pallet)
+
+    async def has_arrived(self, order):
+        await self._called("has_arrived")
+        return self.arrived
+
+
+class ScriptedShop(Scripted, Shop):
+    def __init__(self):
+        super().__init__()
+        self.charges = {}
+
     async def count_pages(self, document):
         await self._called("count_pages")
         return await super().count_pages(document)
@@ -48,10 +82,6 @@ class ScriptedShop(Shop):
     async def cents_per_page(self):
         await self._called("cents_per_page")
         return await super().cents_per_page()
-
-    async def tell(self, text):
-        await self._called("tell")
-        self.told.append(text)
 
     async def charge(self, cents, key):
         await self._called("charge")
@@ -101,3 +131,25 @@ class Running:
 
     async def sql(self, statement):
         await self.engine.database.write(lambda connection: connection.exec_driver_sql(statement))
+
+    async def proofing(self, *titles):
+        order = await self.engine.start(OpenRun(titles=titles))
+        return await self.settled(await self.engine.signal(order.id, Submit()))
+
+    async def approved(self, *titles):
+        """It does not wait for the press."""
+        order = await self.engine.start(OpenRun(titles=titles))
+        await self.engine.signal(order.id, Submit())
+        return await self.engine.signal(order.id, Approve())
+
+    async def shipped(self, *titles):
+        return await self.settled(await self.approved(*titles))
+
+    async def rows(self, table=OrderedTitle):
+        def read(connection):
+            return sorted(
+                tuple(getattr(row, name) for name in table.model_fields)
+                for row in Session(connection).exec(select(table))
+            )
+
+        return await self.engine.database.read(read)

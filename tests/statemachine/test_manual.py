@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from examples import print_shop
+from examples import print_run, print_shop
 
 ROOT = Path(__file__).parents[2]
 
@@ -14,9 +14,15 @@ async def test_the_example_runs(tmp_path, capsys):
     ]
 
 
+async def test_the_larger_example_runs(tmp_path, capsys):
+    await print_run.main(tmp_path / "works.db")
+    assert "['Almanac', 'Atlas', 'Diary']" in capsys.readouterr().out.splitlines()
+
+
 def test_the_manual_quotes_the_example_as_it_is():
     manual = (ROOT / "docs/engine.md").read_text("utf-8")
     excerpts = re.findall(r"```python\n(.*?)\n```", manual, re.DOTALL)
+    examples = [path.read_text("utf-8") for path in (ROOT / "examples").glob("*.py")]
     assert excerpts
     for excerpt in excerpts:
-        assert excerpt in (ROOT / "examples/print_shop.py").read_text("utf-8")
+        assert any(excerpt in example for example in examples), excerpt

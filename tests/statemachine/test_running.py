@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from datetime import timedelta
 
 import pytest
@@ -7,6 +8,7 @@ from examples.print_shop import Dropped, Pay, Printed, Quoted, Withdraw
 from statemachine import (
     Erased,
     KeyReused,
+    NeedsOperator,
     Overloaded,
     Refused,
     StartKey,
@@ -196,3 +198,48 @@ async def test_progress_shows_the_path_and_what_is_running(run, shop):
     assert {("Quoted", "send_quote"), ("Printing", "charge_card")} < progress.finished
     assert progress.failed == {("Printing", "print_pages")}
     assert progress.running == {("Printing", "refund_card")}
+
+
+async def test_a_long_read_holds_up_neither_the_event_loop_nor_an_order(run):
+    """The read is a query that cannot end until an order has been printed and put on record."""
+    began, printed = threading.Event(), threading.Event()
+
+    def wait_in_sqlite(connection):
+        def has_been_printed():
+            began.set()
+            return printed.wait(5)
+
+        connection.connection.driver_connection.create_function("printed", 0, has_been_printed)
+        return connection.exec_driver_sql("SELECT printed()").scalar()
+
+    def wait_in_postgres(connection):
+        began.set()
+        for _ in range(500):
+            if printed.is_set():
+                return True
+            connection.exec_driver_sql("SELECT pg_sleep(0.01)")
+        return False
+
+    database = run.engine.database
+    is_sqlite = await database.read(lambda connection: connection.dialect.name == "sqlite")
+    reading = asyncio.create_task(database.read(wait_in_sqlite if is_sqlite else wait_in_postgres))
+    await asyncio.to_thread(began.wait, 5)
+    assert (await run.paid()).state_name == "Printed"
+    printed.set()
+    assert await reading
+
+
+async def test_entries_name_who_sent_the_signal_or_gave_the_word(run, shop):
+    shop.fail("charge", NeedsOperator("declined"), NeedsOperator("declined"))
+    order = await run.settled(await run.place(actor="ana"))
+    await run.settled(await run.engine.signal(order.id, Pay(cents=24), actor="ben"))
+    await run.settled(await run.engine.retry(order.id, actor="cy"))
+    await run.settled(await run.engine.resolve(order.id, done=True, reference="r", actor="di"))
+    history = await run.engine.history(order.id)
+    assert [(entry.name, entry.actor) for entry in history if entry.actor] == [
+        ("OrderPlaced", "ana"),
+        ("Pay", "ben"),
+        ("RetryRequested", "cy"),
+        ("IncidentResolved", "di"),
+    ]
+    assert Pay(cents=24) in map(run.engine.event_of, history)

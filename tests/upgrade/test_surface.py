@@ -14,8 +14,6 @@ from tests.upgrade.scripts import read
 
 SUBJECTS = json.loads((RELEASE / "surface.json").read_text())
 OPENAPI = json.loads(read(RELEASE / "openapi.json.gz"))
-# The default means "the engine's own revisions", and spells the internal module that has them.
-MOVED = "statemachine.migrate() has lost: package='statemachine.migrations'"
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +23,7 @@ def present():
 
 
 def test_every_name_argument_setting_command_page_and_metric_is_still_there(present):
-    assert set(broken_promises(SUBJECTS, present["subjects"])) - {MOVED} == set()
+    assert list(broken_promises(SUBJECTS, present["subjects"])) == []
 
 
 def test_every_route_parameter_field_and_status_is_still_there(present):

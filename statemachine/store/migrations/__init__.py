@@ -2,29 +2,19 @@
 
 from importlib.resources import files
 
-from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy import Connection, func, select
 
 from statemachine.declare.errors import StorageUnavailable
 from statemachine.store.database import TAKES_LONG, Database
-from statemachine.store.tables import METADATA
 
+_ENGINE = "statemachine.migrations"  # what callers know this package by
 _MIGRATION_LOCK = 0x73746D63
 
 
-async def migrate(database: Database, package: str = __name__) -> None:
+async def migrate(database: Database, package: str = _ENGINE) -> None:
     """Apply the revisions in `package`'s folder `versions`, all or none."""
-    await database.write(lambda connection: _upgrade(connection, package))
-
-
-def require_migrated(connection: Connection) -> None:
-    """For one who only reads, and would otherwise get an error about a column."""
-    found = inspect(connection)
-    for name, table in METADATA.tables.items():
-        columns = found.get_columns(name) if found.has_table(name) else []
-        if not {column["name"] for column in columns} >= set(table.columns.keys()):
-            raise StorageUnavailable(
-                "the database is empty or from an earlier release: migrate it first"
-            )
+    located = __name__ if package == _ENGINE else package
+    await database.write(lambda connection: _upgrade(connection, located))
 
 
 def _upgrade(connection: Connection, package: str) -> None:

@@ -1,12 +1,17 @@
 """The workload on `statemachine`, with the settings that the product has."""
 
 from contextlib import asynccontextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
+from operator import methodcaller
+
+from sqlalchemy import MetaData, func, select
+from sqlmodel import Field, SQLModel
 
 from statemachine import (
     Engine,
     Event,
     Process,
+    Projection,
     Signal,
     State,
     final,
@@ -115,6 +120,33 @@ def after_a_day(_, entered_at):
     return entered_at + timedelta(days=1)
 
 
+class TripRow(SQLModel, table=True):
+    metadata = MetaData()
+
+    instance_id: str = Field(primary_key=True)
+    state: str = Field(index=True)
+    status: str
+    updated_at: datetime
+
+
+class MailRow(SQLModel, table=True):
+    metadata = TripRow.metadata
+
+    instance_id: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    text: str
+
+
+def trip_row(trip):
+    yield TripRow(
+        instance_id=trip.id, state=trip.state_name, status=trip.status, updated_at=trip.updated_at
+    )
+
+
+def mail_row(record):
+    return MailRow(instance_id=record.instance_id, key=record.key, text=record.result)
+
+
 PROCESS = Process(
     "workload",
     start(Find, begin, SearchStarted, Searching, lambda e: Searching(trip=e.trip)),
@@ -129,6 +161,10 @@ PROCESS = Process(
     .on(Confirmed, Booked, lambda s, e: Booked(confirmation=e.confirmation)),
     final(Booked),
     final(Expired),
+    projections=[
+        Projection.of_instances(TripRow, trip_row),
+        Projection.of_steps(MailRow, [send], mail_row),
+    ],
 )
 
 
@@ -143,9 +179,14 @@ async def opened(url):
     database = await open_database(url)
     try:
         await migrate(database)
+        await database.write(TripRow.metadata.create_all)
         engine = Engine(PROCESS, database, None, max_working=10_000)
         async with runner_for(engine):
             yield run
-        assert not (await verify(PROCESS, database))[1], "a journal does not replay"
+        count, differences = await verify(PROCESS, database)
+        assert not differences, "a journal does not replay"
+        for table in (TripRow, MailRow):
+            rows = select(func.count()).select_from(table)
+            assert await database.read(methodcaller("scalar", rows)) == count, "a row is missing"
     finally:
         await database.close()
