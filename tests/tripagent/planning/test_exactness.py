@@ -7,7 +7,9 @@ from tests.tripagent.planning.brute_force import advice_in, check, every_trip
 from tests.tripagent.planning.chance import a_request, some_flights, some_stays
 from tests.tripagent.planning.samples import OUT, Rates, english
 from tripagent.domain.offers import AccommodationOffers, LostOffer
+from tripagent.domain.options import Plan
 from tripagent.planning import plan, stays_needed
+from tripagent.presenting import in_words
 
 LIMITS = ("flight_budget", "accommodation_budget", "nightly_budget", "total_budget")
 LIMITS += ("max_stops", "min_stars")
@@ -73,3 +75,16 @@ def test_a_plan_uses_no_stay_but_those_said_to_be_needed():
         dates = {(stay.check_in, stay.check_out) for stay in stays_needed(request, flights)}
         needed = [stay for stay in stays if (stay.check_in, stay.check_out) in dates]
         assert planned(request, flights, needed).options == planned(request, flights, stays).options
+
+
+def test_a_stored_plan_has_words_for_every_reason_in_both_languages():
+    worded = set()
+    for seed in range(200):
+        fresh = planned(*a_case(seed))
+        stored = Plan.model_validate_json(fresh.model_dump_json())
+        assert stored == fresh
+        of_options = (each for option in stored.options for each in (option.why, *option.warnings))
+        for reason in filter(None, (stored.obstacle, *of_options)):
+            assert english(reason) != in_words(reason, "es")
+            worded.add(reason.code)
+    assert len(worded) > 12
