@@ -37,8 +37,9 @@ class Instance:
     @property
     def stuck_tasks(self) -> list[Task]:
         """Late results first, since they bear on what to do next; then work; then the oldest."""
-        stuck = (task for task in self.tasks.values() if task.error is not None)
-        return sorted(stuck, key=lambda t: (t.kind != "review", not t.is_work, t.entered, t.name))
+        stuck = [task for task in self.tasks.values() if task.error is not None]
+        stuck.sort(key=lambda t: (t.kind != "review", not t.is_work, t.entered, t.name))
+        return stuck
 
     @property
     def incident(self) -> Incident | None:

@@ -31,7 +31,10 @@ class StepRecord:
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """`table` is a SQLModel table with a column `instance_id`. The functions must be pure."""
+    """`table` is a SQLModel table with a column `instance_id`. The functions must be pure.
+
+    A row may also be of the table's plain base model, which is validated and far quicker to make.
+    """
 
     table: type[BaseModel]
     rows_of_instance: Callable[[Any], Iterable[BaseModel]] | None = None

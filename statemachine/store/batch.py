@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from sqlalchemy import Connection, Executable, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from statemachine.core import decisions
 from statemachine.core.decisions import Decided, PendingChange
@@ -15,6 +15,7 @@ from statemachine.declare.model import Unreadable
 from statemachine.declare.process import Process
 from statemachine.declare.tasks import Task
 from statemachine.store import codec, projections, queries
+from statemachine.store.bulk import Statement, execute_many
 from statemachine.store.codec import Values
 from statemachine.store.tables import instances, journal, start_keys, tasks
 
@@ -221,7 +222,7 @@ class Batch:
                         updated.append(columns | {"of": key, "named": name})
                     else:
                         opened.append(columns | codec.task_row(self._process, key, task))
-        statements: list[tuple[Executable, list[Values]]] = [
+        statements: list[tuple[Statement, list[Values]]] = [
             (_ADD_KEY, self._keys),
             (_ADD_ENTRY, self._entries),
             (_ADD_INSTANCE, created),
@@ -232,7 +233,6 @@ class Batch:
             (_ADD_TASK, opened),
         ]
         for statement, rows in statements:
-            if rows:
-                connection.execute(statement, rows)
+            execute_many(connection, statement, rows)
         if self._projected:
             projections.write(connection, self._projected, new={row["id"] for row in created})

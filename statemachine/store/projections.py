@@ -16,6 +16,7 @@ from statemachine.declare.model import Stored, Unreadable
 from statemachine.declare.process import Process
 from statemachine.declare.projections import Projection, StepRecord
 from statemachine.declare.tasks import key_of
+from statemachine.store.bulk import execute_many
 from statemachine.store.codec import Values
 
 
@@ -35,16 +36,26 @@ def of_change(
     if not process.projections:
         return []
     after = entries[-1].after
-    looks_the_same = before is not None and (
-        before.state is after.state
-        and (before.status, before.incident) == (after.status, after.incident)
-    )
-    found = [] if looks_the_same else _of_instance(process, after)
-    if any(projection.steps for projection in process.projections):
-        notes = {name: task.note for name, task in before.tasks.items()} if before else {}
-        records = _records(after.id, ((e.at, e.fact) for e in entries), notes)
-        found += (each for each in _of_steps(process, after.id, records, False) if each.rows)
+    found = [] if before and _looks_the_same(before, after) else _of_instance(process, after)
+    facts = [(e.at, e.fact) for e in entries if _is_projected(process, e.fact)]
+    if before and facts:
+        notes = {name: task.note for name, task in before.tasks.items()}
+        found += _of_steps(process, after.id, _records(after.id, facts, notes), False)
     return found
+
+
+def _looks_the_same(before: Instance, after: Instance) -> bool:
+    """A step that ends with no move changes the status only if it ends an incident."""
+    if before.state is not after.state:
+        return False
+    if not (before.stuck_tasks or after.stuck_tasks):
+        return True
+    return (before.status, before.incident) == (after.status, after.incident)
+
+
+def _is_projected(process: Process, fact: Stored) -> bool:
+    step = fact.step if isinstance(fact, journal.TaskFact) else None
+    return any(step in projection.steps for projection in process.projections)
 
 
 def of_history(process: Process, instance: Instance, history: journal.History) -> list[Projected]:
@@ -140,8 +151,7 @@ def write(connection: Connection, projected: Iterable[Projected], new: set[str])
             (sql.remove_row, replaced),
             (sql.add, [row for rows in pending.rows.values() for row in rows.values()]),
         ):
-            if values:
-                connection.execute(statement, values)
+            execute_many(connection, statement, values)
 
 
 def erase(connection: Connection, process: Process, instance_id: str) -> None:

@@ -120,7 +120,7 @@ def after_a_day(_, entered_at):
     return entered_at + timedelta(days=1)
 
 
-class TripRow(SQLModel, table=True):
+class Listed(SQLModel):
     metadata = MetaData()
 
     instance_id: str = Field(primary_key=True)
@@ -129,22 +129,30 @@ class TripRow(SQLModel, table=True):
     updated_at: datetime
 
 
-class MailRow(SQLModel, table=True):
-    metadata = TripRow.metadata
+class Mailed(SQLModel):
+    metadata = Listed.metadata
 
     instance_id: str = Field(primary_key=True)
     key: str = Field(primary_key=True)
     text: str
 
 
+class TripRow(Listed, table=True):
+    pass
+
+
+class MailRow(Mailed, table=True):
+    pass
+
+
 def trip_row(trip):
-    yield TripRow(
+    yield Listed(
         instance_id=trip.id, state=trip.state_name, status=trip.status, updated_at=trip.updated_at
     )
 
 
 def mail_row(record):
-    return MailRow(instance_id=record.instance_id, key=record.key, text=record.result)
+    return Mailed(instance_id=record.instance_id, key=record.key, text=record.result)
 
 
 PROCESS = Process(
