@@ -1,7 +1,7 @@
 """The trip. Running it, the signals it takes and every diagram of it come from this declaration."""
 
 from statemachine import Process, final, no_late_result, parallel, phase, settled, start, state
-from tripagent.trip import moves, upgrading
+from tripagent.trip import moves, projections, upgrading
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
 from tripagent.trip.guards import (
     has_rounds_left,
@@ -95,6 +95,7 @@ TRIP = Process(
     final(Expired).notifies(mailing.mail_expiry),
 
     alerts=(mailing.alert_operator, mailing.alert_traveller),
+    projections=(projections.TRIPS, projections.MAILS, projections.HOLDINGS),
     version=2,
     upgrade=upgrading.upgrade,
 )  # fmt: skip

@@ -1,7 +1,7 @@
 """The console's first page: the box for a request, the process, and the trips."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from hashlib import sha256
 from typing import Annotated
 from urllib.parse import urlencode
@@ -15,39 +15,44 @@ from api.pages.diagram import process_diagram
 from api.pages.forms import Form, Posted
 from api.pages.rendering import see_other
 from statemachine import Overloaded, StartKey
-from tripagent.desk import Actor, Desk, Incomplete, TripView
+from tripagent.desk import PROCESS, Actor, Desk, Incomplete, Listing, Summary
 from tripagent.desk.bodies import EXAMPLE_QUESTION, TripBody
 from tripagent.desk.commands import FIND
 from tripagent.domain.criteria import Criteria
+from tripagent.domain.money import Money
 from tripagent.domain.request import Place
 from tripagent.locales.phrasebook import show
-from tripagent.presenting import Fact, RequestView, present_request
+from tripagent.presenting import Fact, one_line
+from tripagent.presenting.formats import counted, short_day
 
 router = console_router()
 
 PAGE_SIZE = 25
 
 
-@dataclass(frozen=True)
-class Listing:
-    """Which trips are listed."""
-
-    state: Annotated[str | None, Query(pattern=r"^\w{1,64}$")] = None
-    stuck: bool = False
-    after: Annotated[str | None, Query(pattern=r"^[0-9a-f]{24}$")] = None
-
-    def address(self, after: str | None) -> str:
-        chosen = {"state": self.state, "stuck": int(self.stuck), "after": after}
-        return "?" + urlencode({name: value for name, value in chosen.items() if value})
+async def _listing(
+    state: Annotated[str | None, Query(pattern=r"^\w{1,64}$")] = None,
+    stuck: bool = False,
+    without_supplier: bool = False,
+    after: Annotated[str | None, Query(pattern=r"^[0-9a-f]{24}$")] = None,
+) -> Listing:
+    return Listing(state, stuck, without_supplier, after)
 
 
-_Listing = Annotated[Listing, Depends()]
+def _address(listing: Listing, after: str | None) -> str:
+    chosen = asdict(listing) | {"after": after}
+    return "?" + urlencode({name: 1 if v is True else v for name, v in chosen.items() if v})
+
+
+_Listing = Annotated[Listing, Depends(_listing)]
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    view: TripView
-    request: RequestView | None = None
+    summary: Summary
+    title: str = "Unreadable trip"
+    dates: str = ""
+    party: str = ""
     total: str = ""
 
 
@@ -107,44 +112,35 @@ async def _show(
     status: int = 200,
     understood: list[Fact] | None = None,
 ) -> Response:
-    engine = desk.engine
-    census = await engine.census()
-    found = await desk.trips(
-        actor,
-        state=listing.state,
-        with_incident=listing.stuck,
-        after=listing.after,
-        limit=PAGE_SIZE + 1,
-    )
-    stuck = []
-    if not listing.after and not listing.stuck:
-        # No index has both: asked for the stuck ones of a state, SQLite reads the whole state.
-        stuck = await desk.trips(actor, with_incident=True, limit=PAGE_SIZE)
-        stuck = [each for each in stuck if listing.state in (None, each.state)]
-    listed = {instance.id: instance for instance in (*stuck, *found[:PAGE_SIZE])}
-    counts = dict.fromkeys(engine.process.states, 0) | census.by_state
+    found = await desk.overview(actor, listing, PAGE_SIZE)
     return console_page(
         request,
         "overview",
         status,
-        live=listing.address(listing.after),
+        live=_address(listing, listing.after),
         form=form,
         box=secrets.token_hex(16),
         example=EXAMPLE_QUESTION,
         understood=understood,
         listing=listing,
-        counts=counts,
-        incidents=census.incidents,
-        diagram=await process_diagram(engine, census),
-        rows=[_row(each) for each in sorted(listed.values(), key=lambda i: i.trouble is None)],
-        older=listing.address(found[PAGE_SIZE - 1].id) if len(found) > PAGE_SIZE else None,
+        counts={state.name: 0 for state in PROCESS.states} | found.census.by_state,
+        incidents=found.census.incidents,
+        without_supplier=found.without_supplier,
+        diagram=await process_diagram(desk.engine, found.census),
+        rows=[_row(summary) for summary in found.trips],
+        newest=_address(listing, None),
+        older=found.next and _address(listing, found.next),
     )
 
 
-def _row(view: TripView) -> Row:
-    if (trip := view.particulars) is None:
-        return Row(view)
-    priced = trip.confirmation or (trip.selection.option if trip.selection else None)
+def _row(summary: Summary) -> Row:
+    if (trip := summary.trip) is None:
+        return Row(summary)
+    party = {"adult": trip.adults, "child": trip.children}
     return Row(
-        view, present_request(trip.request, "en"), show(priced.total, "en") if priced else ""
+        summary,
+        title=one_line(" → ".join(filter(None, (trip.origin, trip.destination)))),
+        dates=" – ".join(short_day(day, "en") for day in (trip.depart_on, trip.return_on) if day),
+        party=" and ".join(counted(count, who, "en") for who, count in party.items() if count),
+        total="" if trip.total is None else show(Money.of(trip.total, trip.currency), "en"),
     )

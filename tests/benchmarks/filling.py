@@ -6,6 +6,7 @@ import psycopg
 from sqlalchemy import BigInteger, String, cast, func, literal, null, select, true
 
 from statemachine.store.tables import instances, journal, tasks
+from tripagent.records.tables import HoldingRow, MailRow, TripRow
 
 COPIES_PER_TRANSACTION = 2000
 # A copy's id has the form of a real one, and sorts as older than any.
@@ -16,10 +17,12 @@ async def fill(database, originals, total, *, journals=True):
     """Add `total` copies of the trips whose ids are in `originals`, taking those in turn.
 
     Name an id several times to get more of it. Copies are whole trips, which can be signalled and
-    whose deadlines fall due. Their journals take most of the space and the time: leave them out
-    where nothing reads, changes or replays a copy.
+    whose deadlines fall due. Their journals and mail take most of the space and the time:
+    leave them out where nothing reads, changes or replays a copy.
     """
-    tables = (instances, tasks, journal) if journals else (instances, tasks)
+    tables = [instances, tasks, TripRow.__table__, HoldingRow.__table__]
+    if journals:
+        tables += [journal, MailRow.__table__]
     for done in range(0, total, COPIES_PER_TRANSACTION):
         turns = range(done, min(done + COPIES_PER_TRANSACTION, total))
         await database.write(partial(_copy, tables, originals, turns))

@@ -30,6 +30,7 @@ async def simulate(seeds, *, look_up=True):
     database = MemoryDatabase()
     try:
         await migrate(database)
+        await migrate(database, "tripagent.records.migrations")
         for seed in seeds:
             await database.empty()
             world = World(seed, database, *adapters)

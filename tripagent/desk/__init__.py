@@ -9,6 +9,7 @@ from tripagent.desk.calls import Visit
 from tripagent.desk.desk import PROCESS, Desk
 from tripagent.desk.gist import Gist
 from tripagent.desk.history import Happening, Report
+from tripagent.desk.overview import Listing, Summary
 from tripagent.desk.refusals import AlreadyDone, Forbidden, Invalid
 from tripagent.desk.views import Particulars, Stage, TripView
 from tripagent.trip.guards import MAX_ROUNDS
@@ -26,9 +27,11 @@ __all__ = [
     "Happening",
     "Incomplete",
     "Invalid",
+    "Listing",
     "Particulars",
     "Report",
     "Stage",
+    "Summary",
     "TripView",
     "Visit",
     "bodies",

@@ -12,16 +12,18 @@ from tripagent.desk.bodies import TripBody
 from tripagent.desk.calls import Opening, Visit
 from tripagent.desk.commands import FIND, OVERSEE, SEE_A_TRIP, Command, Right
 from tripagent.desk.history import Happening, history_of
+from tripagent.desk.overview import Listing, Overview, overview_of
 from tripagent.desk.refusals import AlreadyDone, Forbidden
 from tripagent.desk.views import TripView, view_of
-from tripagent.domain.letters import Letterhead, Mail
+from tripagent.domain.letters import Letterhead
 from tripagent.process import TRIP
 from tripagent.reading import Interpretation
+from tripagent.records import queries
+from tripagent.records.tables import MailRow
 from tripagent.trip.roster import Agents
 from tripagent.trip.signals import FindTrip
 from tripagent.trip.states import Booked, TripState
 from tripagent.trip.steps import reading
-from tripagent.trip.steps.mailing import mail_in
 
 B = TypeVar("B", bound=BaseModel)
 
@@ -94,12 +96,11 @@ class Desk:
     async def history(self, visit: Visit) -> list[Happening]:
         return await history_of(self.engine, visit.trip_id)
 
-    async def mail(self, visit: Visit) -> list[Mail]:
-        try:
-            written = mail_in(await self.engine.history(visit.trip_id))
-        except (ValueError, KeyError):
-            return []
-        return [m for m in written if OVERSEE.is_held_by(visit.actor) or not m.for_operator]
+    async def mail(self, visit: Visit) -> list[MailRow]:
+        everything = OVERSEE.is_held_by(visit.actor)
+        return await queries.mails_of(
+            self.engine.database, visit.trip_id, with_operators=everything
+        )
 
     def calendar(self, visit: Visit) -> str | None:
         """The calendar file of a booked trip."""
@@ -121,6 +122,10 @@ class Desk:
     async def interpret(self, actor: Actor, body: TripBody) -> Interpretation:
         self.permit(actor, OVERSEE)
         return await reading.interpret(FindTrip(**dict(body)), self.agents)
+
+    async def overview(self, actor: Actor, listing: Listing, size: int) -> Overview:
+        self.permit(actor, OVERSEE)
+        return await overview_of(self.engine, listing, size)
 
     async def trips(
         self,

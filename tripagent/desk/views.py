@@ -7,6 +7,7 @@ from typing import Literal, assert_never
 from statemachine import Incident, Instance, Process, Status, no_late_result
 from tripagent.desk.calls import Visit
 from tripagent.desk.commands import ON_A_TRIP, OVERSEE
+from tripagent.domain.holdings import Holding
 from tripagent.domain.language import Language
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation
@@ -59,6 +60,7 @@ class Particulars:
     options: tuple[TripOption, ...] = ()
     selection: TripSelection | None = None
     confirmation: BookingConfirmation | None = None
+    holdings: tuple[Holding, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,6 @@ class TripView:
     signals: tuple[str, ...]
     """The commands that the trip can take now."""
     created_at: datetime
-    updated_at: datetime
     expires_at: datetime | None
     can_erase: bool
     trouble: Trouble | None
@@ -106,9 +107,8 @@ def view_of(visit: Visit) -> TripView:
         status=instance.status,
         signals=_signals(process, instance),
         created_at=instance.created_at,
-        updated_at=instance.updated_at,
         expires_at=timer.due_at if timer else None,
-        can_erase=instance.is_final and not instance.tasks,
+        can_erase=instance.is_final and all(task.is_timer for task in instance.tasks.values()),
         trouble=_trouble(process, instance) if OVERSEE.is_held_by(visit.actor) else None,
         particulars=_particulars(state, visit) if isinstance(state, Readable) else None,
     )
@@ -135,7 +135,7 @@ def _particulars(state: Readable, visit: Visit) -> Particulars:
             return replace(known, stage="booking", options=options, selection=selection)
         case Booked(options=options, selection=selection):
             booked = replace(known, stage="booked", options=options, selection=selection)
-            return replace(booked, confirmation=state.confirmation)
+            return replace(booked, confirmation=state.confirmation, holdings=state.holdings)
         case Canceled():
             return replace(known, stage="canceled")
         case Expired(notice=notice):

@@ -1,1 +1,1 @@
-"""The trip agent's own tables."""
+"""The tables that are queried. The journal decides; these only show, and can be made afresh."""

@@ -147,6 +147,7 @@ async def test_an_unreadable_trip_is_listed_and_shown_as_stuck(app, journal_too)
     await damage(app, trip)
     if journal_too:
         await damage(app, trip, "journal", "instance_id")
+    await app.get(trip)  # whoever first reads it finds that out
 
     page = await (await visit(app.http, "/")).follow("Unreadable trip")
 

@@ -3,11 +3,11 @@
 A mail is written once and put on disk before it is sent, so a resend is the same mail.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, Literal
 
-from statemachine import Context, Entry, Retry, State, Unavailable, Unreadable, Work, step
+from statemachine import Context, Retry, State, Step, Unavailable, Unreadable, Work, step
 from tripagent.agents import DeliveryUncertain
 from tripagent.domain.letters import Envelope, Letterhead, Mail
 from tripagent.domain.value import Value
@@ -35,13 +35,6 @@ OLD_NEWS_AFTER = timedelta(minutes=10)
 class Outgoing(Value):
     mail: Mail
     uncertain: int = 0
-
-
-def mail_in(entries: Iterable[Entry]) -> list[Mail]:
-    """Every mail that a trip has written, oldest first."""
-    notes = (entry.data["note"] for entry in entries if entry.name == "StepNoted")
-    written = (Outgoing.model_validate(note).mail for note in notes if "mail" in note)
-    return list({mail.message_id: mail for mail in written}.values())
 
 
 async def _deliver(context: Context[Any, Agents], write: Callable[[], Mail]) -> Delivery:
@@ -159,3 +152,16 @@ async def alert_traveller(context: Context[State, Agents]) -> Delivery:
     writer, head = context.agents.mail_writer, _letterhead(context)
     booking, held = isinstance(state, Booking), held_accommodation(context)
     return await _deliver(context, lambda: writer.delayed(head, booking=booking, held=held))
+
+
+MAIL_STEPS: tuple[Step[Any, Agents, Delivery], ...] = (
+    send_email,
+    mail_no_match,
+    mail_awaiting_approval,
+    ask_for_approval,
+    mail_confirmation,
+    mail_cancellation,
+    mail_expiry,
+    alert_operator,
+    alert_traveller,
+)

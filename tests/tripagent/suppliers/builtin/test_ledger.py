@@ -56,9 +56,8 @@ def seats(item, units=1, capacity=5):
 
 async def test_the_migration_matches_the_tables(database):
     def differences(connection):
-        context = MigrationContext.configure(
-            connection, opts={"version_table": "tripagent_version"}
-        )
+        ours = {"include_name": lambda name, kind, _: kind != "table" or name.startswith("ledger")}
+        context = MigrationContext.configure(connection, opts=ours)
         return compare_metadata(context, LedgerRow.metadata)
 
     assert await database.read(differences) == []

@@ -1,0 +1,52 @@
+"""Every question that is asked of the tables."""
+
+from typing import TypeVar
+
+from sqlalchemy import Connection
+from sqlmodel import Session, col, func, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from statemachine import Database
+from tripagent.records.tables import HoldingRow, MailRow, TripRow
+
+T = TypeVar("T")
+
+_HAS_NO_SUPPLIER = col(HoldingRow.supplier).is_(None)
+
+
+async def newest_trips(
+    database: Database, *, state: str | None, without_supplier: bool, after: str | None, limit: int
+) -> list[TripRow]:
+    """Ids sort by age. `after` is the last one of the page before."""
+    trip_id = col(TripRow.instance_id)
+    query = select(TripRow).order_by(trip_id.desc()).limit(limit)
+    if state:
+        query = query.where(TripRow.state == state)
+    if without_supplier:
+        query = query.where(trip_id.in_(select(HoldingRow.instance_id).where(_HAS_NO_SUPPLIER)))
+    if after:
+        query = query.where(trip_id < after)
+    return await _all(database, query)
+
+
+async def count_without_supplier(database: Database) -> int:
+    """How many trips hold something whose supplier is not known."""
+    trips = func.count(col(HoldingRow.instance_id).distinct())
+    [count] = await _all(database, select(trips).where(_HAS_NO_SUPPLIER))
+    return count
+
+
+async def mails_of(database: Database, trip_id: str, *, with_operators: bool) -> list[MailRow]:
+    """Oldest first."""
+    query = select(MailRow).where(MailRow.instance_id == trip_id)
+    if not with_operators:
+        query = query.where(~col(MailRow.for_operator))
+    return await _all(database, query.order_by(col(MailRow.written_at), col(MailRow.position)))
+
+
+async def _all(database: Database, query: SelectOfScalar[T]) -> list[T]:
+    def run(connection: Connection) -> list[T]:
+        with Session(connection) as session:
+            return list(session.exec(query))
+
+    return await database.read(run)

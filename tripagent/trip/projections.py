@@ -1,0 +1,78 @@
+"""The rows that show a trip in `records`. They are written with each change to it. All pure."""
+
+from statemachine import Instance, Projection, StepRecord
+from tripagent.records.tables import HoldingRow, MailRow, TripRow
+from tripagent.trip.states import Booked, TripState, WithSelection
+from tripagent.trip.steps.mailing import MAIL_STEPS, Outgoing
+
+_RANKS = {step.name: rank for rank, step in enumerate(MAIL_STEPS)}
+
+
+def trip_rows(instance: Instance) -> list[TripRow]:
+    state, incident = instance.state, instance.incident
+    if not isinstance(state, TripState):
+        return []
+    request, total = state.trip.request, None
+    if isinstance(state, WithSelection):
+        total = (state.confirmation if isinstance(state, Booked) else state.selection.option).total
+    row = TripRow(
+        instance_id=instance.id,
+        state=instance.state_name,
+        status=instance.status,
+        stuck_at=incident.step if incident else None,
+        error=incident.error if incident else None,
+        changed_at=instance.updated_at,
+        email=state.trip.email,
+        demo=state.trip.demo,
+        origin=request.origin.name if request.origin else None,
+        destination=request.destination.name,
+        depart_on=request.depart_on,
+        return_on=request.return_on,
+        adults=request.party.adults,
+        children=request.party.children,
+        total=total.amount if total else None,
+        currency=request.currency,
+    )
+    return [row]
+
+
+def _holding_rows(instance: Instance) -> list[HoldingRow]:
+    return [
+        HoldingRow(
+            instance_id=instance.id,
+            id=holding.id,
+            part=holding.item.part,
+            supplier=holding.supplier,
+            supplier_id=holding.supplier_id,
+            reference=holding.reference,
+            price=holding.item.price.amount,
+            currency=holding.item.price.currency,
+        )
+        for holding in (instance.state.holdings if isinstance(instance.state, Booked) else ())
+    ]
+
+
+def _mail_row(record: StepRecord) -> MailRow | None:
+    if (outgoing := record.note(Outgoing)) is None:
+        return None
+    # A step's key is the trip's id, the number of the entry that opened it, and its name.
+    entry = int(record.key.removeprefix(f"{record.instance_id}-").partition("-")[0])
+    mail = outgoing.mail
+    return MailRow(
+        instance_id=record.instance_id,
+        message_id=mail.message_id,
+        written_at=mail.written_at,
+        position=entry * 100 + _RANKS[record.step],
+        to=mail.to,
+        for_operator=mail.for_operator,
+        subject=mail.subject,
+        text=mail.text,
+        html=mail.html,
+        calendar=mail.calendar,
+        delivery=record.result if record.finished else None,
+    )
+
+
+TRIPS = Projection.of_instances(TripRow, trip_rows)
+HOLDINGS = Projection.of_instances(HoldingRow, _holding_rows)
+MAILS = Projection.of_steps(MailRow, MAIL_STEPS, _mail_row)
