@@ -1,6 +1,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from examples import print_run, print_shop
 
 ROOT = Path(__file__).parents[2]
@@ -19,8 +21,9 @@ async def test_the_larger_example_runs(tmp_path, capsys):
     assert "['Almanac', 'Atlas', 'Diary']" in capsys.readouterr().out.splitlines()
 
 
-def test_the_manual_quotes_the_example_as_it_is():
-    manual = (ROOT / "docs/engine.md").read_text("utf-8")
+@pytest.mark.parametrize("page", ["engine.md", "larger-processes.md"])
+def test_the_manual_quotes_the_examples_as_they_are(page):
+    manual = (ROOT / "docs" / page).read_text("utf-8")
     excerpts = re.findall(r"```python\n(.*?)\n```", manual, re.DOTALL)
     examples = [path.read_text("utf-8") for path in (ROOT / "examples").glob("*.py")]
     assert excerpts
