@@ -26,6 +26,9 @@ bench-service: .venv/.test
 	.ci/postgres $(BIN)/python -m tests.benchmarks.service $(ARGS)
 
 pictures: .venv/.run
+	$(BIN)/tripagent diagram overview.svg > docs/overview.svg
+	$(BIN)/tripagent diagram process.svg --phase Choosing > docs/choosing.svg
+	$(BIN)/tripagent diagram process.svg --phase Booking > docs/booking.svg
 	$(BIN)/tripagent diagram process.svg > docs/process.svg
 	$(BIN)/tripagent diagram states.svg > docs/states.svg
 

@@ -1,5 +1,5 @@
 """Draws any process from its description."""
 
-from diagrams.formats import MEDIA_TYPES, draw
+from diagrams.formats import MEDIA_TYPES, UnknownDiagram, draw
 
-__all__ = ["MEDIA_TYPES", "draw"]
+__all__ = ["MEDIA_TYPES", "UnknownDiagram", "draw"]

@@ -9,7 +9,7 @@ from typing import Any
 
 from api.logs import log_as_json
 from api.settings import BadSetting, Settings, load_settings
-from diagrams import MEDIA_TYPES, draw
+from diagrams import MEDIA_TYPES, UnknownDiagram, draw
 from statemachine import StorageUnavailable, verify
 
 
@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         return _run(options.command(options))
-    except (BadSetting, StorageUnavailable) as error:
+    except (BadSetting, StorageUnavailable, UnknownDiagram) as error:
         print(f"tripagent: {' '.join(str(error).split())}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
@@ -49,6 +49,8 @@ def _parser() -> argparse.ArgumentParser:
 
     diagram = commands.add_parser("diagram", help="print a diagram of the process")
     diagram.add_argument("name", choices=list(MEDIA_TYPES))
+    diagram.add_argument("--phase", metavar="NAME", help="draw this phase alone, in full")
+    diagram.add_argument("--process", metavar="NAME", help="the process to draw (default: trip)")
     diagram.set_defaults(command=_diagram)
 
     replay = commands.add_parser("verify", help="replay every journal against its snapshot")
@@ -79,9 +81,10 @@ async def _work(options: argparse.Namespace) -> int:
 
 
 async def _diagram(options: argparse.Namespace) -> int:
-    from tripagent.process import TRIP
+    from api.processes import process_called
 
-    sys.stdout.buffer.write(draw(options.name, TRIP.describe()).encode())
+    drawn = draw(options.name, process_called(options.process), phase=options.phase)
+    sys.stdout.buffer.write(drawn.encode())
     return 0
 
 

@@ -1,6 +1,6 @@
 """The BPMN elements that a process is drawn with, before they have a place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -18,15 +18,29 @@ Tag = Literal[
     "parallelGateway",
     "serviceTask",
     "sendTask",
+    "scriptTask",
     "subProcess",
+    "dataStoreReference",
+    "textAnnotation",
 ]
 
 
 @dataclass(frozen=True)
 class EventDefinition:
-    kind: Literal["message", "timer", "error"]
-    name: str
-    """Of the message, of the error, or of the function that gives the timer's date."""
+    kind: Literal[
+        "message", "signal", "error", "escalation", "timer", "cycle", "conditional", "terminate"
+    ]
+    name: str = ""
+    """Of what is thrown or caught, or the expression of a timer or a condition."""
+
+
+@dataclass(frozen=True)
+class Items:
+    """What makes an activity multi-instance."""
+
+    count: str
+    """An expression."""
+    in_sequence: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +51,21 @@ class Node:
     name: str = ""
     note: str = ""
     definition: EventDefinition | None = None
+    interrupts: bool = True
+    """Of a boundary event, or of the start of an event sub-process."""
     attempts: int = 1
+    items: Items | None = None
+    lane: str = ""
+    script: str = ""
     state: str | None = None
     """The state in which an instance rests at this node."""
+    phase: str | None = None
+    """The phase that this sub-process is."""
     host: "Node | None" = None
     """The activity that a boundary event sits on."""
     body: "Scope | None" = None
+    aliases: Mapping[str, Cue] = field(default_factory=dict)
+    """The ids of what it stands for too, such as each state's own share of a phase's move."""
 
     @property
     def is_event(self) -> bool:
@@ -51,6 +74,14 @@ class Node:
     @property
     def is_gateway(self) -> bool:
         return self.tag.endswith("Gateway")
+
+    @property
+    def is_merge(self) -> bool:
+        return self.is_gateway and not self.name
+
+    @property
+    def is_event_sub_process(self) -> bool:
+        return self.body is not None and self.body.nodes[0].definition is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +93,10 @@ class Flow:
     name: str = ""
     condition: str = ""
     is_default: bool = False
-    is_refusal: bool = False
-    """It leads a refused signal back to the wait."""
+    rank: int = 0
+    """Among the flows out of its gateway."""
+    resumes: bool = False
+    """It leads back to the wait, after a signal that was refused or that stays."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +105,8 @@ class Scope:
 
     nodes: list[Node] = field(default_factory=list)
     flows: list[Flow] = field(default_factory=list)
+    openings: set[Node] = field(default_factory=set)
+    """The first nodes of states and stages: where a new row reads best."""
 
     def with_nested(self) -> Iterator["Scope"]:
         yield self

@@ -4,12 +4,16 @@ Each sub-process is laid out first, and then treated as one large node. A node's
 path to it. The happy path keeps to one row, and branches drop below all that is already drawn,
 from right to left. Whatever a node leads to lies to its right, so the way down from it is always
 free, and the tree needs no check for collisions. The router adds the flows that are left.
+
+Given a width, what would reach beyond it starts a new row at the left, below all else.
 """
+
+from collections.abc import Iterator
 
 from diagrams.bpmn import figures
 from diagrams.bpmn.elements import Flow, Node, Scope
-from diagrams.bpmn.figures import LABEL_GAP, label_box
-from diagrams.bpmn.routing import APPROACH, route
+from diagrams.bpmn.figures import BODY_PADDING, LABEL_GAP, label_box
+from diagrams.bpmn.routing import APPROACH, Router
 from diagrams.bpmn.tree import Side, Tree
 from diagrams.shared.geometry import GRID, Box, Drawing, Point, snap_up
 
@@ -19,34 +23,79 @@ _SHORTEST_PITCH = 80
 _BETWEEN_LABELS = 10
 _BETWEEN_ROWS = 14
 _LOOP_HEIGHT = 80
-_EXTRA_ROOM = (0, GRID, 2 * GRID, 4 * GRID, 8 * GRID)
+_EXTRA_ROOM = (0, GRID, 2 * GRID, 4 * GRID)
+_BORDER = 3 * GRID
+"""Around the nodes, for jumps."""
+_BESIDE_A_SUB_PROCESS = 6 * GRID
+_ENDLESS = 10**9
 
 
-def lay_out(scope: Scope) -> Drawing:
-    drawing, placed = _arrange(scope), Drawing()
+def lay_out(scope: Scope, width: int | None = None) -> Drawing:
+    """No wider than `width` with its margins, unless one node alone is."""
+    drawing, placed = _arrange(scope, (width or _ENDLESS) - 2 * MARGIN), Drawing()
     extent = drawing.extent()
     placed.add(drawing, MARGIN - extent.left, MARGIN - extent.top)
     return placed
 
 
-def _arrange(scope: Scope) -> Drawing:
+def _arrange(scope: Scope, width: int) -> Drawing:
     """Tries again with more room between the nodes until every jump finds a way of its own."""
-    tree = Tree(scope)
-    node_figures = {node: _figure(node, tree) for node in tree.order if not node.host}
+    inside = width - 2 * (BODY_PADDING + GRID) - _BESIDE_A_SUB_PROCESS
+    bodies = {node: _arrange(node.body, inside) for node in scope.nodes if node.body}
     for room in _EXTRA_ROOM:
-        drawing = _Placement(tree, node_figures, room).draw()
-        if route(drawing, tree.jumps):
+        tree = Tree(scope)
+        drawing = _wrapped(scope, tree, bodies, room, width).draw()
+        extent = drawing.extent()
+        border = max(GRID, min(_BORDER + room, (width - extent.width) // 2))
+        field = extent.grown(_BORDER + room)._replace(
+            left=extent.left - border, right=extent.right + border
+        )
+        if Router(drawing, tree.jumps, tree.roots[1:], field).route(force=room == _EXTRA_ROOM[-1]):
             break
     drawing.kept_free.clear()
+    apart = [node for node in scope.nodes if node not in tree.order]
+    _add_below(drawing, [_figure(node, tree, bodies) for node in apart], width)
     return drawing
 
 
-def _figure(node: Node, tree: Tree) -> Drawing:
+def _wrapped(
+    scope: Scope, tree: Tree, bodies: dict[Node, Drawing], room: int, width: int
+) -> "_Placement":
+    """Cuts the tree until it fits: by choice where a state or a stage begins."""
+    while True:
+        node_figures = {node: _figure(node, tree, bodies) for node in tree.order if not node.host}
+        placement = _Placement(tree, node_figures, room)
+        limit = width - 2 * (_BORDER - GRID + room // 2) if tree.jumps else width
+        for node in placement.reaching_beyond(limit):
+            before = [other for other in tree.lineage(node) if not other.host]
+            if before:
+                tree.cut(next((other for other in before if other in scope.openings), before[0]))
+                break
+        else:
+            return placement
+
+
+def _figure(node: Node, tree: Tree, bodies: dict[Node, Drawing]) -> Drawing:
     if node.body:
-        return figures.sub_process(node, tree.boundaries[node], _arrange(node.body))
-    if node.is_event or node.is_gateway:
-        return figures.event_or_gateway(node, [tree.sides[flow] for flow in tree.flows[node]])
-    return figures.task(node, tree.boundaries[node])
+        return figures.sub_process(node, tree.boundaries[node], bodies[node])
+    if node.tag == "textAnnotation":
+        return figures.annotation(node)
+    if node.tag.endswith("Task"):
+        return figures.task(node, tree.boundaries[node])
+    return figures.symbol(node, [tree.sides[flow] for flow in tree.flows[node]])
+
+
+def _add_below(drawing: Drawing, node_figures: list[Drawing], width: int) -> None:
+    """What no flow leads to stands in rows at the bottom."""
+    whole = drawing.extent()
+    right = whole.left + min(width, max(whole.width, 50 * GRID))
+    x, y = whole.left, whole.bottom + GRID
+    for figure in node_figures:
+        extent = figure.extent()
+        if x + extent.width > right:
+            x, y = whole.left, drawing.extent().bottom + GRID
+        drawing.add(figure, x - extent.left, y - extent.top)
+        x += extent.width + GRID
 
 
 class _Placement:
@@ -55,17 +104,34 @@ class _Placement:
     def __init__(self, tree: Tree, node_figures: dict[Node, Drawing], room: int) -> None:
         self._tree = tree
         self._figures = node_figures
+        self._extents = {node: figure.extent() for node, figure in node_figures.items()}
         self._room = room
         self._x = dict.fromkeys(tree.order, 0)
         self._blocks: dict[Node, Drawing] = {}
+        for root in tree.roots:
+            self._x[root] = snap_up(self._lead_in(root) - self._extents[root].left)
+        for node in tree.order:
+            self._push_successors(node)
+
+    def reaching_beyond(self, limit: int) -> Iterator[Node]:
+        for node in self._tree.order:
+            stubs = [flow for flow in self._tree.flows[node] if flow in self._tree.jumps]
+            own = 0 if node.host else self._extents[node].right
+            if self._x[node] + max([own, *map(self._stub_length, stubs)]) > limit:
+                yield node
 
     def draw(self) -> Drawing:
-        for node in self._tree.order:
-            self._push_successors(node)
         for node in reversed(self._tree.order):
             if not node.host:
                 self._blocks[node] = self._block(node)
-        return self._blocks[self._tree.root]
+        drawing, *rows = (self._blocks[root] for root in self._tree.roots)
+        for row in rows:
+            gap = 2 * (GRID + self._room) + _BETWEEN_ROWS
+            drawing.add(row, dy=snap_up(drawing.extent().bottom + gap - row.extent().top))
+        return drawing
+
+    def _lead_in(self, root: Node) -> int:
+        return 0 if root is self._tree.roots[0] else GRID
 
     def _push_successors(self, node: Node) -> None:
         tree = self._tree
@@ -75,7 +141,8 @@ class _Placement:
         if node.tag in ("eventBasedGateway", "parallelGateway"):  # Their branches form a column.
             leaps = dict.fromkeys(leaps, max(leaps.values(), default=0))
         for flow, leap in leaps.items():
-            self._x[flow.target] = max(self._x[flow.target], self._x[node] + leap)
+            if flow not in tree.jumps or tree.root_of(flow.target) is tree.root_of(node):
+                self._x[flow.target] = max(self._x[flow.target], self._x[node] + leap)
 
     def _leap(self, flow: Flow) -> int:
         """How far to the right of its source a flow's target must be."""
@@ -87,7 +154,7 @@ class _Placement:
         shape_end, label_end = self._clear_of_source(flow)
         target = self._figures[flow.target]
         between_shapes = shape_end + _SHORTEST_FLOW - target.shapes[flow.target.id].left
-        between_labels = label_end + _BETWEEN_LABELS - target.extent().left
+        between_labels = label_end + _BETWEEN_LABELS - self._extents[flow.target].left
         pitch = _SHORTEST_PITCH if side is Side.AHEAD else 0
         return snap_up(max(between_shapes, between_labels, pitch)) + self._room
 
@@ -126,8 +193,10 @@ class _Placement:
     def _block(self, node: Node) -> Drawing:
         block, x = Drawing(), self._x[node]
         block.add(self._figures[node], dx=x)
-        if any(jump.target is node for jump in self._tree.jumps):
+        if node.is_merge and any(jump.target is node for jump in self._tree.jumps):
             block.kept_free.append(Box(x, -APPROACH, x, APPROACH).grown(self._room))
+        if node in self._tree.roots[1:]:
+            block.kept_free.append(Box(0, 0, x, 0))
         for source in (node, *self._tree.boundaries[node]):
             for flow in self._tree.flows[source]:
                 self._attach(block, flow)
@@ -164,7 +233,7 @@ class _Placement:
             y = -max(_LOOP_HEIGHT, snap_up(_BETWEEN_ROWS + 1 - highest))
         elif side is not Side.DOWN:
             x += self._stub_length(flow)
-        runs_straight_back = flow.is_refusal and side in (Side.UP, Side.DOWN)
+        runs_straight_back = flow.resumes and side in (Side.UP, Side.DOWN)
         room = Box(self._x[flow.target] if runs_straight_back else x, y, x, y)
         return Drawing(kept_free=[room.grown(LABEL_GAP + self._room)]), (x, y)
 

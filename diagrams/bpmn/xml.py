@@ -21,18 +21,29 @@ _DEFINITIONS = {
 }
 _EXPRESSION = {"xsi:type": "bpmn:tFormalExpression"}
 _RETRY_CONDITION = "should_retry"
+_REFERRED_TO = ("message", "signal", "error", "escalation")
+_EXPRESSIONS = {
+    "timer": ("timer", "timeDate"),
+    "cycle": ("timer", "timeCycle"),
+    "conditional": ("conditional", "condition"),
+}
 
 
-def to_bpmn(name: str, scope: Scope, drawing: Drawing, progress: Progress | None) -> str:
+def to_bpmn(
+    name: str, scope: Scope, drawing: Drawing, progress: Progress | None, *, is_whole: bool
+) -> str:
     root = Element("bpmn:definitions", _DEFINITIONS)
     for definition in dict.fromkeys(node.definition for node in scope.all_nodes()):
-        if definition and definition.kind != "timer":
-            code = definition.name if definition.kind == "error" else None
-            attributes = {"id": _reference(definition), "name": definition.name, "errorCode": code}
+        if definition and definition.kind in _REFERRED_TO:
+            attributes = {"id": _reference(definition), "name": definition.name}
+            if definition.kind in ("error", "escalation"):
+                attributes[f"{definition.kind}Code"] = definition.name
             child(root, f"bpmn:{definition.kind}", attributes)
     process_id = identifier(name)
     process = child(
-        root, "bpmn:process", {"id": process_id, "name": sentence(name), "isExecutable": "true"}
+        root,
+        "bpmn:process",
+        {"id": process_id, "name": sentence(name), "isExecutable": str(is_whole).lower()},
     )
     _write_scope(process, scope, progress)
     diagram = child(root, "bpmndi:BPMNDiagram", {"id": "bpmn-diagram"})
@@ -49,7 +60,8 @@ def _reference(definition: EventDefinition) -> str:
 
 
 def _write_scope(parent: Element, scope: Scope, progress: Progress | None) -> None:
-    for node in scope.nodes:
+    annotations = [node for node in scope.nodes if node.tag == "textAnnotation"]
+    for node in (node for node in scope.nodes if node not in annotations):
         element = _write_node(parent, node, scope.flows)
         if node.body:
             _write_scope(element, node.body, progress)
@@ -66,6 +78,8 @@ def _write_scope(parent: Element, scope: Scope, progress: Progress | None) -> No
         )
         if flow.condition:
             child(element, "bpmn:conditionExpression", _EXPRESSION, flow.condition)
+    for node in annotations:  # The schema wants them last.
+        child(child(parent, "bpmn:textAnnotation", {"id": node.id}), "bpmn:text", text=node.name)
 
 
 def _write_node(parent: Element, node: Node, flows: list[Flow]) -> Element:
@@ -77,6 +91,10 @@ def _write_node(parent: Element, node: Node, flows: list[Flow]) -> Element:
             "id": node.id,
             "name": node.name,
             "attachedToRef": node.host and node.host.id,
+            "cancelActivity": "false" if node.host and not node.interrupts else None,
+            "isInterrupting": None if node.host or node.interrupts else "false",
+            "triggeredByEvent": "true" if node.is_event_sub_process else None,
+            "scriptFormat": node.script and "text/x-python",
             "default": next((flow.id for flow in outgoing if flow.is_default), None),
         },
     )
@@ -91,17 +109,24 @@ def _write_node(parent: Element, node: Node, flows: list[Flow]) -> Element:
         # No loopMaximum: on reaching it an engine would go on as if the step had succeeded.
         loop = child(element, "bpmn:standardLoopCharacteristics")
         child(loop, "bpmn:loopCondition", _EXPRESSION, _RETRY_CONDITION)
+    if node.items:
+        order = {"isSequential": str(node.items.in_sequence).lower()}
+        loop = child(element, "bpmn:multiInstanceLoopCharacteristics", order)
+        child(loop, "bpmn:loopCardinality", _EXPRESSION, node.items.count)
+    if node.script:
+        child(element, "bpmn:script", text=node.script)
     if node.definition:
         _write_definition(element, node.definition)
     return element
 
 
 def _write_definition(event: Element, definition: EventDefinition) -> None:
-    element = child(event, f"bpmn:{definition.kind}EventDefinition")
-    if definition.kind == "timer":
-        child(element, "bpmn:timeDate", _EXPRESSION, definition.name)
-    else:
-        element.set(f"{definition.kind}Ref", _reference(definition))
+    kind, expression = _EXPRESSIONS.get(definition.kind, (definition.kind, None))
+    element = child(event, f"bpmn:{kind}EventDefinition")
+    if expression:
+        child(element, f"bpmn:{expression}", _EXPRESSION, definition.name)
+    elif kind in _REFERRED_TO:
+        element.set(f"{kind}Ref", _reference(definition))
 
 
 def _write_shape(plane: Element, node: Node, drawing: Drawing, progress: Progress | None) -> None:

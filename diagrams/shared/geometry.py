@@ -1,6 +1,6 @@
 """Points, boxes and drawings, in whole pixels, with y growing downwards."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,8 +11,8 @@ GRID = 20
 Point = tuple[int, int]
 
 
-def snap_up(length: int) -> int:
-    return -(-length // GRID) * GRID
+def snap_up(length: int, pitch: int = GRID) -> int:
+    return -(-length // pitch) * pitch
 
 
 class Box(NamedTuple):
@@ -48,10 +48,20 @@ class Box(NamedTuple):
     def grown(self, margin: int) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
-    def grid_points(self) -> Iterator[Point]:
-        for x in range(snap_up(self.left), self.right + 1, GRID):
-            for y in range(snap_up(self.top), self.bottom + 1, GRID):
-                yield x, y
+    def holds(self, other: "Box") -> bool:
+        return Box.around([self, other]) == self
+
+    def meets_any(self, others: Iterable["Box"]) -> bool:
+        """Whether one of them, which may be a flat segment, reaches inside this box."""
+        left, top, right, bottom = self
+        return any(
+            other.left < right and left < other.right and other.top < bottom and top < other.bottom
+            for other in others
+        )
+
+    def distance_to(self, point: Point) -> int:
+        """From its centre, along the grid."""
+        return abs(self.centre[0] - point[0]) + abs(self.centre[1] - point[1])
 
 
 @dataclass
@@ -61,6 +71,8 @@ class Drawing:
     shapes: dict[str, Box] = field(default_factory=dict)
     labels: dict[str, Box] = field(default_factory=dict)
     paths: dict[str, list[Point]] = field(default_factory=dict)
+    axes: dict[str, int] = field(default_factory=dict)
+    """The height at which a flow enters a shape from the left."""
     kept_free: list[Box] = field(default_factory=list)
     """Room for flows that are yet to be routed."""
 
@@ -70,6 +82,7 @@ class Drawing:
         self.paths |= {
             key: [(x + dx, y + dy) for x, y in path] for key, path in other.paths.items()
         }
+        self.axes |= {key: y + dy for key, y in other.axes.items()}
         self.kept_free += [box.moved(dx, dy) for box in other.kept_free]
 
     def solids(self) -> list[Box]:

@@ -26,10 +26,13 @@ _WIDTHS = {
 class Font(NamedTuple):
     size: int
     line_height: int
+    is_bold: bool = False
 
 
 LABEL_FONT = Font(11, 14)
 ACTIVITY_FONT = Font(12, 15)
+TITLE_FONT = Font(12, 15, is_bold=True)
+PHASE_FONT = Font(15, 19, is_bold=True)
 LABEL_WIDTH = 90
 """Where bpmn-js wraps a label."""
 
@@ -44,7 +47,17 @@ def width_of(text: str, font: Font) -> int:
     hundredths = sum(
         _WIDTHS.get(letter) or (102 if east_asian_width(letter) in "WF" else 75) for letter in text
     )
+    if font.is_bold:
+        hundredths += 6 * sum(letter.isalpha() for letter in text)
     return -(-hundredths * font.size // 100)
+
+
+def longest_word(text: str, font: Font) -> int:
+    return max((width_of(word, font) for word in text.split()), default=0)
+
+
+def one_line(text: str, font: Font) -> Text:
+    return Text((text,), width_of(text, font), font.line_height)
 
 
 @lru_cache(maxsize=4096)

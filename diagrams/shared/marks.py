@@ -45,8 +45,8 @@ def entered(state: str) -> Cue:
 
 
 def moved(state: str, moves: Iterable[MoveDescription]) -> Cue:
-    any_of = {(state, move) for move in moves}
-    return _visited_if(lambda progress: not any_of.isdisjoint(progress.moves))
+    these = {(state, move) for move in moves}
+    return _visited_if(lambda progress: not these.isdisjoint(progress.moves))
 
 
 def finished(state: str, *steps: str) -> Cue:
@@ -83,6 +83,20 @@ def at_step(state: str, step: str) -> Cue:
 def only_after(way_in: Cue, cue: Cue) -> Cue:
     """For something drawn several times: marks only the copy that the instance came to."""
     return lambda progress: way_in(progress) and cue(progress)
+
+
+def passed(cue: Cue) -> Cue:
+    """Visited, whatever mark the other has."""
+    return lambda progress: cue(progress) and "visited"
+
+
+def unless(cue: Cue) -> Cue:
+    return _visited_if(lambda progress: not cue(progress))
+
+
+def any_of(cues: Iterable[Cue]) -> Cue:
+    each = list(cues)
+    return _visited_if(lambda progress: any(cue(progress) for cue in each))
 
 
 def _visited_if(holds: Callable[[Progress], bool]) -> Cue:

@@ -1,6 +1,7 @@
 """Turns the names of a declaration into labels for people and ids for machines."""
 
 import re
+from collections.abc import Iterable
 
 _BETWEEN_WORDS = re.compile(r"[_\s]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
@@ -19,6 +20,16 @@ def phrase(name: str) -> str:
 def sentence(name: str) -> str:
     text = phrase(name)
     return text[0].upper() + text[1:]
+
+
+def claim(guards: Iterable[str]) -> str:
+    """Such as "Was offered, needs approval"."""
+    text = ", ".join(map(phrase, guards))
+    return text[:1].upper() + text[1:]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def identifier(name: str) -> str:

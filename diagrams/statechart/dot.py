@@ -5,7 +5,8 @@ from functools import lru_cache
 from threading import Lock
 
 from diagrams.shared.marks import COLOURS
-from diagrams.statechart.chart import Arrow, Box, Statechart
+from diagrams.shared.painting import PHASE_FILL, PHASE_LINE
+from diagrams.statechart.chart import Arrow, Box, Frame, Statechart
 
 _FONT = "Helvetica"
 _FAINT = "#6b7280"
@@ -22,11 +23,23 @@ def to_dot(chart: Statechart) -> str:
         node_attr={"fontname": _FONT, "fontsize": "10", "margin": "0.14,0.06", "shape": "box"},
         edge_attr={"arrowsize": "0.7", "fontname": _FONT, "fontsize": "10"},
     )
-    graph.node("start", label="", shape="point", width="0.16")
+    if any(arrow.source is None for arrow in chart.arrows):
+        graph.node("start", label="", shape="point", width="0.16")
     for box in chart.boxes:
         graph.node(box.id, **_box_attributes(box))
+    for frame in chart.frames:
+        with graph.subgraph(name=f"cluster_{frame.id}") as cluster:
+            cluster.attr(**_frame_attributes(frame))
+            for box_id in frame.boxes:
+                cluster.node(box_id)
+            if any(arrow.source == frame.id for arrow in chart.arrows):
+                cluster.node(frame.id, label="any state", shape="plaintext")
+                cluster.edge(frame.boxes[-1], frame.id, style="invis")  # puts it at the foot
     for arrow in chart.arrows:
         graph.edge(arrow.source or "start", arrow.target, **_arrow_attributes(arrow))
+    if chart.footnotes:
+        rows = "".join(f'{_text(line)}<br align="left"/>' for line in chart.footnotes)
+        graph.attr(label=f"<{rows}>", labeljust="l", fontname=_FONT, fontsize="10")
     return str(graph.source)
 
 
@@ -48,14 +61,27 @@ def _box_attributes(box: Box) -> dict[str, str]:
         for line in box.lines
     ]
     stroke, fill = COLOURS[box.mark]
+    kind = "final settled" if box.kind == "settled" else box.kind
     return {
         "label": f'<<table border="0" cellspacing="0" cellpadding="1">{"".join(rows)}</table>>',
-        "class": f"{box.kind} {box.mark or ''}".strip(),
+        "class": f"{kind} {box.mark or ''}".strip(),
         "color": stroke,
         "fillcolor": fill,
         "penwidth": "2" if box.mark else "1",
-        "peripheries": "2" if box.kind == "final" else "1",
+        "peripheries": "2" if box.kind in ("final", "settled") else "1",
         "style": "filled" if box.kind == "working" else "filled,rounded",
+    }
+
+
+def _frame_attributes(frame: Frame) -> dict[str, str]:
+    return {
+        "label": f"<<b>{_text(frame.name)}</b>>",
+        "labeljust": "l",
+        "class": "phase",
+        "color": PHASE_LINE,
+        "fillcolor": PHASE_FILL,
+        "fontname": _FONT,
+        "style": "filled,rounded",
     }
 
 

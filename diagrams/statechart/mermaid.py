@@ -15,11 +15,15 @@ def to_mermaid(chart: Statechart) -> str:
     for box in chart.boxes:
         lines.append(f'state "{_text(box.name)}" as {box.id}')
         lines += [f"{box.id} : {_text(line.text)}" for line in box.lines]
+    for frame in chart.frames:
+        lines.append(f'state "{_text(frame.name)}" as {frame.id} {{')
+        lines += [*(f"    {box_id}" for box_id in frame.boxes), "}"]
     for arrow in chart.arrows:
         # A state diagram cannot colour one arrow, so a tick marks those taken.
         label = "✓ " * arrow.taken + " ".join(arrow.lines)
         lines.append(f"{arrow.source or '[*]'} --> {arrow.target} : {_text(label)}")
-    lines += [f"{box.id} --> [*]" for box in chart.boxes if box.kind == "final"]
+    lines += [f"{box.id} --> [*]" for box in chart.boxes if box.kind in ("final", "settled")]
+    lines += [f"footnotes : {_text(line)}" for line in chart.footnotes]
     for mark, (stroke, fill) in COLOURS.items():
         if mark and (ids := [box.id for box in chart.boxes if box.mark == mark]):
             ink = COLOURS[None].stroke

@@ -6,7 +6,7 @@ from time import perf_counter
 
 from diagrams import MEDIA_TYPES, draw
 from statemachine import Progress
-from tests.diagrams.processes import random_process
+from tests.diagrams.chance import random_process
 from tripagent.process import TRIP
 
 RUNS = 20

@@ -12,14 +12,17 @@ from lxml import etree
 from SpiffWorkflow.bpmn.parser.BpmnParser import XSD_PATH
 
 from diagrams import MEDIA_TYPES, draw
-from tests.diagrams.processes import AWKWARD_TEXTS, ORDER, awkward_process, random_process
+from tests.diagrams.chance import random_process
+from tests.diagrams.processes import AWKWARD_TEXTS, ORDER, awkward_process
+from tests.diagrams.samples import CLAIM
 from tripagent.process import TRIP
 
 ROOT = Path(__file__).parents[2]
 PRINT_ALL = """
 import diagrams
-from tests.diagrams.processes import ORDER, random_process
-for process in ORDER, random_process(9):
+from tests.diagrams.chance import random_process
+from tests.diagrams.samples import CLAIM
+for process in CLAIM, random_process(9):
     for name in diagrams.MEDIA_TYPES:
         print(diagrams.draw(name, process))
 """
@@ -38,12 +41,23 @@ def corners(bounds):
     return x, y, x + width, y + height
 
 
-def test_the_readmes_picture_is_not_stale():
-    stored = (ROOT / "docs" / "process.svg").read_text(encoding="utf-8")
+PICTURES = {
+    "overview.svg": ("overview.svg", None),
+    "process.svg": ("process.svg", None),
+    **{f"{p.name.lower()}.svg": ("process.svg", p.name) for p in TRIP.describe().phases},
+}
 
-    is_fresh = stored == draw("process.svg", TRIP.describe())
 
-    assert is_fresh, "run: tripagent diagram process.svg > docs/process.svg"
+@pytest.mark.parametrize("file", PICTURES)
+def test_the_manuals_picture_is_not_stale(file):
+    name, phase = PICTURES[file]
+    stored = (ROOT / "docs" / file).read_text(encoding="utf-8")
+
+    is_fresh = stored == draw(name, TRIP.describe(), phase=phase)
+
+    assert is_fresh, "run: make pictures"
+    command = f"diagram {name}{f' --phase {phase}' if phase else ''} > docs/{file}\n"
+    assert command in (ROOT / "Makefile").read_text(encoding="utf-8")
 
 
 def test_the_manuals_statechart_is_not_stale():
@@ -52,7 +66,7 @@ def test_the_manuals_statechart_is_not_stale():
 
     is_fresh = sorted(texts(stored)) == sorted(texts(parsed("states.svg", TRIP.describe())))
 
-    assert is_fresh, "run: tripagent diagram states.svg > docs/states.svg"
+    assert is_fresh, "run: make pictures"
 
 
 def test_another_run_with_no_dot_on_the_path_gives_the_same_bytes(tmp_path):
@@ -60,17 +74,19 @@ def test_another_run_with_no_dot_on_the_path_gives_the_same_bytes(tmp_path):
 
     printed = subprocess.check_output([sys.executable, "-c", PRINT_ALL], cwd=ROOT, env=environment)
 
-    here = [draw(name, process) for process in (ORDER, random_process(9)) for name in MEDIA_TYPES]
+    here = [draw(name, process) for process in (CLAIM, random_process(9)) for name in MEDIA_TYPES]
     assert printed.decode() == "\n".join(here) + "\n"
 
 
 def test_an_unknown_name_is_refused_with_the_choices():
-    with pytest.raises(ValueError, match=r"'process\.png'; choose one of process\.bpmn, "):
+    with pytest.raises(
+        ValueError, match=r"'process\.png'; choose one of overview\.svg, process\.bpmn, "
+    ):
         draw("process.png", ORDER)
 
 
-@pytest.mark.parametrize("name", MEDIA_TYPES)
-def test_every_format_shows_states_signals_guards_steps_undo_and_deadlines(name):
+@pytest.mark.parametrize("name", [name for name in MEDIA_TYPES if name != "overview.svg"])
+def test_every_full_format_shows_states_signals_guards_steps_undo_and_deadlines(name):
     drawn = draw(name, ORDER)
     shown = "".join(texts(parsed(name, ORDER))) if name.endswith(".svg") else drawn
 

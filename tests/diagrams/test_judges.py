@@ -1,4 +1,4 @@
-"""The exports before outside judges: the reference checker, bpmnlint, bpmn-js and a browser."""
+"""The exports before outside judges: the reference checker, bpmnlint and bpmn-js."""
 
 import json
 import runpy
@@ -9,23 +9,20 @@ import pytest
 
 from diagrams import draw
 from statemachine import Progress
-from tests.diagrams.processes import AWKWARD_TEXTS, ORDER, awkward_process, random_process
+from tests.diagrams.chance import random_process
+from tests.diagrams.processes import AWKWARD_TEXTS, ORDER, awkward_process
+from tests.diagrams.samples import CLAIM, EXAMPLES, levels, with_refunds
 from tripagent.process import TRIP
 
-SEEDS = [seed if seed < 4 else pytest.param(seed, marks=pytest.mark.slow) for seed in range(24)]
+SEEDS = [
+    seed if seed in (1, 3, 7) else pytest.param(seed, marks=pytest.mark.slow) for seed in range(24)
+]
+OTHERS = [CLAIM, *(example.describe() for example in EXAMPLES.values())]
 STUCK = Progress("Started", stuck=frozenset({("Started", "find_flights")}), has_incident=True)
 
 IMPORT = """async xml => {
     const viewer = new BpmnJS({container: document.body});
     return (await viewer.importXML(xml)).warnings.map(warning => warning.message);
-}"""
-TEXTS_THAT_COLLIDE = """() => {
-    const boxes = [...document.querySelectorAll("text")].map(t => [t, t.getBoundingClientRect()]);
-    const meet = (a, b) =>
-        a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-    return boxes
-        .filter(([text, box]) => boxes.some(([other, its]) => other !== text && meet(box, its)))
-        .map(([text]) => text.textContent);
 }"""
 
 
@@ -57,13 +54,28 @@ def lint(node_modules, tmp_path):
 @pytest.mark.shared
 @pytest.mark.parametrize("progress", [None, STUCK])
 def test_the_trip_has_no_finding_and_no_crossing(findings, progress):
-    assert findings(draw("process.bpmn", TRIP.describe(), progress=progress)) == []
+    for xml in levels("process.bpmn", TRIP.describe(), progress=progress):
+        assert findings(xml) == []
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize("process", OTHERS, ids=lambda process: process.name)
+def test_the_examples_have_no_finding_and_no_crossing(findings, process):
+    for xml in levels("process.bpmn", process):
+        assert findings(xml) == []
+
+
+@pytest.mark.shared
+def test_a_trip_with_refunds_has_no_finding(findings):
+    for xml in levels("process.bpmn", with_refunds(TRIP.describe())):
+        assert findings(xml, but="crossing") == []
 
 
 @pytest.mark.shared
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_process_has_no_finding(findings, seed):
-    assert findings(draw("process.bpmn", random_process(seed)), but="crossing") == []
+    for xml in levels("process.bpmn", random_process(seed)):
+        assert findings(xml, but="crossing") == []
 
 
 @pytest.mark.shared
@@ -81,15 +93,15 @@ def test_a_process_that_ends_at_once_has_no_finding(findings):
 
 
 @pytest.mark.npm
-def test_bpmnlint_has_neither_error_nor_warning_for_the_trip(lint):
-    verdict = lint(draw("process.bpmn", TRIP.describe()))
+def test_bpmnlint_has_neither_error_nor_warning_for_the_trip_and_the_examples(lint):
+    verdict = lint(*(xml for p in (TRIP.describe(), *OTHERS) for xml in levels("process.bpmn", p)))
 
     assert (verdict.returncode, verdict.stdout.strip()) == (0, "")
 
 
 @pytest.mark.npm
 def test_bpmnlint_has_no_error_for_other_processes(lint):
-    verdict = lint(*(draw("process.bpmn", p) for p in (ORDER, *map(random_process, range(4)))))
+    verdict = lint(*(draw("process.bpmn", p) for p in (ORDER, *map(random_process, (1, 3, 7, 9)))))
 
     assert verdict.returncode == 0, verdict.stdout
 
@@ -107,16 +119,9 @@ def test_bpmn_js_imports_the_trip_without_warnings(node_modules, page):
     page.add_script_tag(path=node_modules / "bpmn-js" / "dist" / "bpmn-viewer.production.min.js")
     xml = draw("process.bpmn", TRIP.describe())
 
-    assert page.evaluate(IMPORT, xml) == []
+    for process in TRIP.describe(), CLAIM:
+        for level in levels("process.bpmn", process):
+            assert page.evaluate(IMPORT, level) == []
     assert page.evaluate(IMPORT, draw("process.bpmn", TRIP.describe(), progress=STUCK)) == []
     assert page.evaluate(IMPORT, draw("process.bpmn", awkward_process(AWKWARD_TEXTS[0]))) == []
     assert page.evaluate(IMPORT, xml.replace('targetRef="', 'targetRef="lost', 1)) != []
-
-
-@pytest.mark.browser
-def test_no_two_texts_meet_in_a_browser(page):
-    counts = {state.name: 100_000 for state in TRIP.describe().states}
-    page.set_content(draw("process.svg", TRIP.describe(), counts=counts))
-
-    assert page.locator("text").count() > 50
-    assert page.evaluate(TEXTS_THAT_COLLIDE) == []

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Self
 
 from diagrams.bpmn.elements import Flow, Node, Scope
-from diagrams.shared.marks import Cue
+from diagrams.shared import marks
 from diagrams.shared.names import identifier
+from statemachine import ProcessDescription
 
 
 @dataclass(frozen=True)
@@ -13,17 +15,23 @@ class Exit:
     """A flow that has left its source and has no target yet."""
 
     source: Node
-    cue: Cue
+    cue: marks.Cue
     name: str = ""
     condition: str = ""
     is_default: bool = False
-    is_refusal: bool = False
+    rank: int = 0
+    resumes: bool = False
 
 
 class Builder:
-    def __init__(self, outer: "Builder | None" = None) -> None:
+    def __init__(self, process: ProcessDescription, uses: Counter[str] | None = None) -> None:
+        self.process = process
         self.scope = Scope()
-        self._uses: Counter[str] = outer._uses if outer else Counter()
+        self._uses: Counter[str] = Counter() if uses is None else uses
+
+    def inner(self) -> Self:
+        """For the inside of a sub-process, whose ids must differ from all others too."""
+        return type(self)(self.process, self._uses)
 
     def id(self, role: str, *names: str) -> str:
         """Such as `step-Paying-charge_card`. Made of names, so other changes leave it alone."""
@@ -34,7 +42,7 @@ class Builder:
         self.scope.nodes.append(node)
         for way_in in ways_in:
             self.connect(way_in, node)
-        return Exit(node, lambda progress: node.cue(progress) and "visited")
+        return Exit(node, marks.passed(node.cue))
 
     def connect(self, way: Exit, target: Node) -> None:
         flow_id = self._unique(f"{way.source.id}--{target.id}")

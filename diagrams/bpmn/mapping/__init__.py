@@ -1,0 +1,1 @@
+"""Maps a process to BPMN elements. docs/diagrams.md has the table."""

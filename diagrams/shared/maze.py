@@ -1,0 +1,181 @@
+"""Finds the cheapest way for a line on a grid: around walls, and across other lines at a price.
+
+This is Dijkstra's search, with each set of grid points held as the bits of one integer. A shift
+then moves a whole front one step, so the time goes by the price of the way, not by the area.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from diagrams.shared.geometry import Box, Point
+
+HEADINGS = RIGHT, DOWN, LEFT, UP = range(4)
+STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+BEND = 6
+"""Its price, in steps."""
+
+Position = tuple[Point, int]
+"""A grid point, and the heading by which it was reached."""
+Fronts = list[int]
+"""A set of points for each heading."""
+
+
+class Way(NamedTuple):
+    points: list[Point]
+    price: int
+
+
+class _Ground(NamedTuple):
+    """Where a step may lead, by its heading."""
+
+    free: Fronts
+    tolled: Fronts
+
+
+class Maze:
+    def __init__(self, field: Box, pitch: int, crossing: int) -> None:
+        """`crossing` is the price of one, in steps."""
+        self._pitch, self._crossing = pitch, crossing
+        self._left, self._top = -(-field.left // pitch), -(-field.top // pitch)
+        self._columns = field.right // pitch - self._left + 1
+        self._rows = field.bottom // pitch - self._top + 1
+        self._stride = self._columns + 1  # The spare bit keeps a step from reaching the next row.
+        self._field = self._area(field)
+        self._walls = 0
+        self._lines = [0, 0]  # the level ones, and the upright ones
+
+    def wall(self, box: Box) -> None:
+        self._walls |= self._area(box)
+
+    def lay(self, path: Sequence[Point]) -> None:
+        for a, b in pairwise(path):
+            self._lines[a[1] != b[1]] |= self._area(Box.spanning(a, b))
+
+    def has_line(self, point: Point) -> bool:
+        return any(lines >> self._index(point) & 1 for lines in self._lines)
+
+    def search(
+        self,
+        starts: Mapping[Position, int],
+        goals: Mapping[Position, int],
+        closed: Iterable[Point] = (),
+    ) -> Way | None:
+        """Each start and goal has a price of its own. A goal may lie in a wall or on a line."""
+        room = self._field & ~(self._walls | self._points(closed))
+        clear = room & ~(self._lines[0] | self._lines[1])
+        across = [room & ~clear & ~self._lines[heading % 2] for heading in HEADINGS]
+        return self._search(starts, goals, _Ground([clear] * 4, across))
+
+    def force(self, starts: Mapping[Position, int], goals: Mapping[Position, int]) -> Way:
+        """For a line that is walled in: it passes anything at the price of a crossing."""
+        taken = self._field & (self._walls | self._lines[0] | self._lines[1])
+        way = self._search(starts, goals, _Ground([self._field ^ taken] * 4, [taken] * 4))
+        assert way, "a start or a goal lies outside the field"
+        return way
+
+    def _search(
+        self, starts: Mapping[Position, int], goals: Mapping[Position, int], ground: _Ground
+    ) -> Way | None:
+        ends = [self._points(point for point, h in goals if h == heading) for heading in HEADINGS]
+        ground = _Ground(
+            [free | end for free, end in zip(ground.free, ends, strict=True)],
+            [tolled & ~end for tolled, end in zip(ground.tolled, ends, strict=True)],
+        )
+        due: defaultdict[int, Fronts] = defaultdict(lambda: [0] * 4)
+        for (point, heading), price in starts.items():
+            due[price][heading] |= self._points([point])
+        unseen = [self._field] * 4
+        reached: dict[int, Fronts] = {}
+        arrivals: list[tuple[int, int, Position]] = []
+        while due and not (arrivals and min(arrivals)[0] <= min(due)):
+            price = min(due)
+            fronts = reached[price] = due.pop(price)
+            for heading in HEADINGS:
+                fronts[heading] &= unseen[heading]
+                unseen[heading] ^= fronts[heading]
+                if arrived := fronts[heading] & ends[heading]:
+                    fronts[heading] ^= arrived
+                    found = [(point, heading) for point in self._each(arrived)]
+                    arrivals += [(price + goals[goal], price, goal) for goal in found]
+            self._spread(reached, price, ground, due)
+        if not arrivals:
+            return None
+        total, price, goal = min(arrivals)
+        return Way(self._trace(goal, price, reached, ground), total)
+
+    def _spread(
+        self, reached: dict[int, Fronts], price: int, ground: _Ground, due: dict[int, Fronts]
+    ) -> None:
+        """One step on: straight from what this price has reached, or turning from a cheaper one."""
+        fronts, earlier = reached[price], reached.get(price - BEND, [0] * 4)
+        turning = earlier[DOWN] | earlier[UP], earlier[RIGHT] | earlier[LEFT]
+        if any(fronts):
+            due.setdefault(price + BEND, [0] * 4)
+        for heading in HEADINGS:
+            front = fronts[heading] | turning[heading % 2]
+            shift = self._stride if heading % 2 else 1
+            moved = front << shift if heading in (RIGHT, DOWN) else front >> shift
+            if free := moved & ground.free[heading]:
+                due[price + 1][heading] |= free
+            if tolled := moved & ground.tolled[heading]:
+                due[price + 1 + self._crossing][heading] |= tolled
+
+    def _trace(
+        self, goal: Position, price: int, reached: dict[int, Fronts], ground: _Ground
+    ) -> list[Point]:
+        """Back to the start, which is the position that no cheaper one leads to."""
+        (x, y), heading = goal
+        points = [(x, y)]
+        while True:
+            price -= 1 + self._crossing * (ground.tolled[heading] >> self._index((x, y)) & 1)
+            x, y = x - STEPS[heading][0] * self._pitch, y - STEPS[heading][1] * self._pitch
+            here = 1 << self._index((x, y))
+            for turn, toll in (0, 0), (1, BEND), (3, BEND):
+                if price - toll in reached and reached[price - toll][(heading + turn) % 4] & here:
+                    price, heading = price - toll, (heading + turn) % 4
+                    points.append((x, y))
+                    break
+            else:
+                return points[::-1]
+
+    def _area(self, box: Box) -> int:
+        left = max(-(-box.left // self._pitch) - self._left, 0)
+        right = min(box.right // self._pitch - self._left + 1, self._columns)
+        top = max(-(-box.top // self._pitch) - self._top, 0)
+        bottom = min(box.bottom // self._pitch - self._top + 1, self._rows)
+        row, rows = (1 << max(right - left, 0)) - 1, 0
+        for _ in range(top, bottom):
+            rows = rows << self._stride | row
+        return rows << top * self._stride + left
+
+    def _points(self, points: Iterable[Point]) -> int:
+        bits = bytearray(self._rows * self._stride // 8 + 1)
+        for index in map(self._index, points):
+            bits[index // 8] |= 1 << index % 8
+        return int.from_bytes(bits, "little") & self._field
+
+    def _index(self, point: Point) -> int:
+        """For a point outside the field, that of a spare bit."""
+        column, row = point[0] // self._pitch - self._left, point[1] // self._pitch - self._top
+        is_inside = 0 <= column < self._columns and 0 <= row < self._rows
+        return row * self._stride + column if is_inside else self._columns
+
+    def _each(self, bits: int) -> Iterator[Point]:
+        while bits:
+            index = bits.bit_length() - 1
+            bits ^= 1 << index
+            row, column = divmod(index, self._stride)
+            yield (self._left + column) * self._pitch, (self._top + row) * self._pitch
+
+
+def heading_of(start: Point, end: Point) -> int:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    return STEPS.index(((dx > 0) - (dx < 0), (dy > 0) - (dy < 0)))
+
+
+def corners(points: Sequence[Point]) -> list[Point]:
+    """The same path without the points that lie on a straight line."""
+    inner = zip(points, points[1:], points[2:], strict=False)
+    return [points[0], *(b for a, b, c in inner if a[0] != c[0] and a[1] != c[1]), points[-1]]
