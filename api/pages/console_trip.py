@@ -64,12 +64,13 @@ async def _show(
 ) -> Response:
     view = desk.view(visit)
     address, trip = f"console/trips/{view.id}", view.particulars
+    diagram = await trip_diagram(request, desk.engine, view.id, view.state)
     return console_page(
         request,
         "trip",
         409 if refusal else 422 if form.errors else 200,
         demo=trip.demo if trip else desk.is_demo,
-        live=f"{address}?after={view.seq}",
+        live=diagram.kept_open(f"{address}?after={view.seq}"),
         working=view.status == "working",
         refusal=refusal,
         address=address,
@@ -79,5 +80,5 @@ async def _show(
         link=trip and travellers_address(view.id, trip),
         lines=timeline(await desk.history(visit)),
         mails=await desk.mail(visit),
-        diagram=await trip_diagram(desk.engine, view.id, view.state),
+        diagram=diagram,
     )

@@ -113,11 +113,12 @@ async def _show(
     understood: list[Fact] | None = None,
 ) -> Response:
     found = await desk.overview(actor, listing, PAGE_SIZE)
+    diagram = await process_diagram(request, desk.engine, found.census)
     return console_page(
         request,
         "overview",
         status,
-        live=_address(listing, listing.after),
+        live=diagram.kept_open(_address(listing, listing.after)),
         form=form,
         box=secrets.token_hex(16),
         example=EXAMPLE_QUESTION,
@@ -126,7 +127,7 @@ async def _show(
         counts={state.name: 0 for state in PROCESS.states} | found.census.by_state,
         incidents=found.census.incidents,
         without_supplier=found.without_supplier,
-        diagram=await process_diagram(desk.engine, found.census),
+        diagram=diagram,
         rows=[_row(summary) for summary in found.trips],
         newest=_address(listing, None),
         older=found.next and _address(listing, found.next),

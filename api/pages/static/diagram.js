@@ -1,21 +1,21 @@
-// Zooms the process diagram and keeps the trip's place in view. The viewport is an ordinary
-// scrolling box, so the browser itself pans it by arrow key, wheel and finger.
+// Zooms the process diagram, keeps the trip's place in view, and opens a phase that is clicked. The
+// viewport is an ordinary scrolling box, so the browser itself pans it by arrow key, wheel and finger.
 
 const STEP = 1.25;
 const CLOSEST = 2;
+const USUAL = 1; // at which the smallest text has 11 px
+const DRAG_FROM_PX = 4;
 
 function enhance(section) {
   const viewport = section.querySelector(".viewport");
   const drawing = section.querySelector("#drawing");
   const picture = () => drawing.querySelector("svg");
   const whole = () => viewport.clientWidth / picture().viewBox.baseVal.width;
-  const usual = Number(viewport.dataset.zoom);
   let zoom, shownPlace;
 
   function zoomTo(wanted, around = centreOf(viewport)) {
     const before = picture().getBoundingClientRect();
-    zoom = Math.min(CLOSEST, Math.max(whole(), wanted));
-    viewport.style.setProperty("--zoom", zoom);
+    zoom = Math.min(CLOSEST, Math.max(Math.min(whole(), USUAL), wanted));
     viewport.style.setProperty("--width", `${zoom * picture().viewBox.baseVal.width}px`);
     const after = picture().getBoundingClientRect();
     const growth = after.width / before.width;
@@ -45,7 +45,7 @@ function enhance(section) {
     "-": () => zoomTo(zoom / STEP),
     0: () => zoomTo(0),
     ".": () => {
-      zoomTo(Math.max(zoom, usual));
+      zoomTo(Math.max(zoom, USUAL));
       goToPlace("instant");
     },
   };
@@ -57,6 +57,7 @@ function enhance(section) {
   });
   onPinch(viewport, (factor, around) => zoomTo(zoom * factor, around));
   panByMouse(viewport);
+  if (picture().classList.contains("overview")) openPhasesByClick(section, viewport);
   document.addEventListener("news", () => {
     const calm = matchMedia("(prefers-reduced-motion)").matches;
     const hasMoved = place()?.id !== shownPlace && drawing.querySelector(".current, .stuck");
@@ -64,8 +65,18 @@ function enhance(section) {
   });
 
   section.querySelector(".zoom").hidden = false;
-  zoomTo(usual);
+  zoomTo(USUAL);
   goToPlace("instant");
+}
+
+// By way of the links above the picture, which are also how a keyboard gets there.
+function openPhasesByClick(section, viewport) {
+  const links = [...section.querySelectorAll(".levels [data-phase]")];
+  viewport.classList.add("opens-phases");
+  viewport.addEventListener("click", ({ target }) => {
+    const phase = target.closest("[data-phase]")?.dataset.phase;
+    links.find((link) => link.dataset.phase === phase)?.click();
+  });
 }
 
 function centreOf(element) {
@@ -96,10 +107,15 @@ function onPinch(element, pinched) {
 
 function panByMouse(viewport) {
   const paper = viewport.firstElementChild;
+  let grip;
   paper.addEventListener("pointerdown", (event) => {
-    if (event.pointerType === "mouse" && event.button === 0) paper.setPointerCapture(event.pointerId);
+    grip = event.pointerType === "mouse" ? event : undefined;
   });
   paper.addEventListener("pointermove", (event) => {
+    if (!grip || event.buttons !== 1) return;
+    // Only once it moves, since a captured pointer's click would not reach the phase under it.
+    const moved = Math.hypot(event.clientX - grip.clientX, event.clientY - grip.clientY);
+    if (moved > DRAG_FROM_PX) paper.setPointerCapture(event.pointerId);
     if (paper.hasPointerCapture(event.pointerId)) viewport.scrollBy(-event.movementX, -event.movementY);
   });
 }

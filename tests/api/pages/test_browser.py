@@ -59,6 +59,7 @@ async def test_from_the_box_through_the_mails_link_to_booked(browser, database_u
         await console.get_by_label("Where, when").fill(f"{QUESTION} {MARKUP}")
         await console.get_by_role("button", name="Find a trip").click()
 
+        await console.get_by_role("link", name="Choosing").click()
         search = console.locator("#step-Started-find_flights")
         await expect(search).to_have_class(CURRENT)
         gates["flights.find_flights"].set()
@@ -66,6 +67,7 @@ async def test_from_the_box_through_the_mails_link_to_booked(browser, database_u
         await expect(search).to_have_class(VISITED)
         await expect(console.locator("#timeline")).to_contain_text(MARKUP)
 
+        await console.get_by_role("link", name="Booking", exact=True).click()
         await console.locator("#mail-1 summary").click()
         mail = console.frame_locator("#mail-1 iframe")
         await expect(mail.locator("h1")).to_have_css("font-size", "24px")

@@ -110,7 +110,7 @@ async def test_a_stuck_search_shows_its_retries_and_can_be_retried_but_not_resol
     script.errors["flights.find_flights"] = [Unavailable("timed out"), NeedsOperator("no credit")]
     trip = await app.ask()
     await app.pass_time(minutes=1)
-    page = await visit(app.http, in_console(trip))
+    page = await visit(app.http, f"{in_console(trip)}?phase=Choosing")
 
     await page.submit("retry")
 
