@@ -5,7 +5,9 @@ from tripagent.trip import moves, projections, upgrading
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
 from tripagent.trip.guards import (
     has_rounds_left,
+    is_for_that_part,
     is_the_chosen_option,
+    lacks_a_supplier,
     needs_approval,
     needs_no_approval,
     nothing_fits,
@@ -16,7 +18,14 @@ from tripagent.trip.guards import (
     was_offered,
     was_the_last_round,
 )
-from tripagent.trip.signals import ApproveTrip, BookTrip, CancelTrip, FindTrip, RefineTrip
+from tripagent.trip.signals import (
+    ApproveTrip,
+    BookTrip,
+    CancelTrip,
+    FindTrip,
+    NameSupplier,
+    RefineTrip,
+)
 from tripagent.trip.states import (
     AwaitingApproval,
     Booked,
@@ -84,11 +93,12 @@ TRIP = Process(
             booking.book_flights,
         )
         .then(TripBooked, booking.trip_booked)
-        .on(TripBooked, Booked, moves.confirm)
+        .on(TripBooked, Booked, moves.confirm, notifies=[mailing.mail_confirmation])
         .on(OfferLost, Started, moves.search_again, has_rounds_left)
         .on(OfferLost, Expired, moves.give_up, was_the_last_round),
 
-        settled(Booked).notifies(mailing.mail_confirmation),
+        settled(Booked)
+        .stays(NameSupplier, moves.name_supplier, lacks_a_supplier, is_for_that_part),
     ),
 
     final(Canceled).notifies(mailing.mail_cancellation),

@@ -24,7 +24,14 @@ from tripagent.desk import (
     Visit,
     commands,
 )
-from tripagent.desk.bodies import ApproveBody, BookBody, NoBody, RefineBody, ResolveBody
+from tripagent.desk.bodies import (
+    ApproveBody,
+    BookBody,
+    NameSupplierBody,
+    NoBody,
+    RefineBody,
+    ResolveBody,
+)
 from tripagent.domain.language import Language
 from tripagent.domain.travellers import Objection
 from tripagent.presenting import in_words
@@ -101,6 +108,14 @@ def _resolution(form: Form, view: TripView, _: Language) -> ResolveBody | None:
         return None
 
 
+def _naming(form: Form, *_: object) -> NameSupplierBody | None:
+    try:
+        return NameSupplierBody(part=form.value("part"), supplier=form.value("supplier"))
+    except ValueError:
+        form.reject("supplier", "Give the supplier’s name, in one line of at most 100 characters.")
+        return None
+
+
 def _confirmation(form: Form, _: TripView, language: Language) -> NoBody | None:
     return NoBody() if form.is_confirmed(language) else None
 
@@ -113,6 +128,7 @@ _READERS: dict[commands.OnATrip, _Reader] = {
     commands.REFINE: _refinement,
     commands.APPROVE: _approval,
     commands.CANCEL: _confirmation,
+    commands.NAME_SUPPLIER: _naming,
     commands.RETRY: lambda *_: NoBody(),
     commands.RESOLVE: _resolution,
     commands.ERASE: _confirmation,

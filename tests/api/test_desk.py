@@ -15,7 +15,7 @@ from tripagent.desk.views import Readable
 from tripagent.process import TRIP
 
 KEY = "the-operators-key"
-OPERATORS = {"approve", "retry", "resolve", "erase"}
+OPERATORS = {"approve", "name_supplier", "retry", "resolve", "erase"}
 
 
 def test_every_signal_has_a_command_and_every_state_a_view():

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from tripagent.domain.criteria import FIRST_DAY, LAST_DAY, StatedCriteria
 from tripagent.domain.request import MAX_TRAVELLERS
 from tripagent.domain.text import one_line
-from tripagent.domain.travellers import Phone, Traveller
+from tripagent.domain.travellers import Name, Phone, Traveller
 
 LONGEST_QUESTION = 4000
 EXAMPLE_QUESTION = (
@@ -75,6 +75,15 @@ class ApproveBody(BaseModel):
     model_config = _shown_as(option_id="paste the chosen option's id here")
 
     option_id: _OptionId
+
+
+class NameSupplierBody(BaseModel):
+    model_config = _shown_as(part="flights-1", supplier="duffel")
+
+    part: str = Field(max_length=200, description="Such as `flights-1` or `accommodation-1`.")
+    supplier: Annotated[Name, AfterValidator(str.lower)] = Field(
+        description="`duffel`, `liteapi` or `catalog`, or the name of whoever else sold it."
+    )
 
 
 class ResolveBody(BaseModel):

@@ -9,10 +9,25 @@ from pydantic import BaseModel
 from statemachine import Instance, Signal
 from tripagent.desk import handlers
 from tripagent.desk.actors import Actor, Role
-from tripagent.desk.bodies import ApproveBody, BookBody, NoBody, RefineBody, ResolveBody, TripBody
+from tripagent.desk.bodies import (
+    ApproveBody,
+    BookBody,
+    NameSupplierBody,
+    NoBody,
+    RefineBody,
+    ResolveBody,
+    TripBody,
+)
 from tripagent.desk.calls import Call, Visit
-from tripagent.desk.repeats import Repeat, ended_its_round, is_approved, is_canceled, is_chosen
-from tripagent.trip.signals import ApproveTrip, BookTrip, CancelTrip, RefineTrip
+from tripagent.desk.repeats import (
+    Repeat,
+    ended_its_round,
+    is_approved,
+    is_canceled,
+    is_chosen,
+    is_named,
+)
+from tripagent.trip.signals import ApproveTrip, BookTrip, CancelTrip, NameSupplier, RefineTrip
 
 C = TypeVar("C", bound=Call)
 B = TypeVar("B", bound=BaseModel)
@@ -78,6 +93,11 @@ CANCEL = Command(
     Repeat("A repeat is refused.", is_canceled),
     signal=CancelTrip,
 )
+NAME_SUPPLIER = Command(
+    "name_supplier", NameSupplierBody, _OPERATOR, handlers.name_supplier,
+    Repeat("The same body again is accepted.", is_named, accepted=True),
+    signal=NameSupplier,
+)
 RETRY = Command(
     "retry", NoBody, _OPERATOR, handlers.retry,
     Repeat("A repeat is refused, unless something is stuck again."),
@@ -92,4 +112,13 @@ ERASE = Command(
 )
 # fmt: on
 
-ON_A_TRIP: tuple[OnATrip, ...] = (BOOK, REFINE, APPROVE, CANCEL, RETRY, RESOLVE, ERASE)
+ON_A_TRIP: tuple[OnATrip, ...] = (
+    BOOK,
+    REFINE,
+    APPROVE,
+    CANCEL,
+    NAME_SUPPLIER,
+    RETRY,
+    RESOLVE,
+    ERASE,
+)

@@ -5,7 +5,15 @@ Their docstrings are shown to callers, in the API's documentation.
 
 from statemachine import Instance, Refused, Signal
 from tripagent.desk import refusals
-from tripagent.desk.bodies import ApproveBody, BookBody, NoBody, RefineBody, ResolveBody, TripBody
+from tripagent.desk.bodies import (
+    ApproveBody,
+    BookBody,
+    NameSupplierBody,
+    NoBody,
+    RefineBody,
+    ResolveBody,
+    TripBody,
+)
 from tripagent.desk.calls import Opening, Visit
 from tripagent.desk.refusals import Invalid
 from tripagent.domain.money import Money
@@ -13,7 +21,14 @@ from tripagent.domain.options import TripOption
 from tripagent.domain.reasons import Reason
 from tripagent.domain.travellers import Objection
 from tripagent.trip.roster import Agents
-from tripagent.trip.signals import ApproveTrip, BookTrip, CancelTrip, FindTrip, RefineTrip
+from tripagent.trip.signals import (
+    ApproveTrip,
+    BookTrip,
+    CancelTrip,
+    FindTrip,
+    NameSupplier,
+    RefineTrip,
+)
 from tripagent.trip.states import Sent, Trip, TripState
 from tripagent.trip.steps import reading
 from tripagent.trip.steps.purchasing import MissingReference
@@ -90,6 +105,11 @@ async def approve(visit: Visit, body: ApproveBody) -> Instance:
 async def cancel(visit: Visit, _: NoBody) -> Instance:
     """Call the trip off, at any time before Booking."""
     return await _send(visit, CancelTrip())
+
+
+async def name_supplier(visit: Visit, body: NameSupplierBody) -> Instance:
+    """Say who sold a part of a booked trip, where its journal does not tell."""
+    return await _send(visit, NameSupplier(part=body.part, supplier=body.supplier))
 
 
 async def retry(visit: Visit, _: NoBody) -> Instance:

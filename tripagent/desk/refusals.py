@@ -5,12 +5,12 @@ A guard's name is its reason's code, which `locales/*/desk.toml` puts into words
 
 from statemachine import Instance, Refused, Signal, State
 from tripagent.domain.language import Language
-from tripagent.domain.reasons import Reason
+from tripagent.domain.reasons import Reason, Several
 from tripagent.domain.travellers import Objection
 from tripagent.presenting import in_words
 from tripagent.trip.guards import MAX_ROUNDS, objections_to_the_party
-from tripagent.trip.signals import BookTrip, RefineTrip
-from tripagent.trip.states import Sent, TripState, WithSelection
+from tripagent.trip.signals import BookTrip, NameSupplier, RefineTrip
+from tripagent.trip.states import Booked, Sent, TripState, WithSelection
 
 
 class Forbidden(Exception):
@@ -47,6 +47,10 @@ def explained(refusal: Refused, seen: State, signal: Signal) -> Refused | Invali
             return Invalid(*objections, language=sent.trip.request.language)
         case "has_rounds_left", _, RefineTrip():
             return Invalid(Objection(field="rounds", reason=_reason(code, most=MAX_ROUNDS)))
+        case "is_for_that_part", Booked() as booked, NameSupplier(part=part):
+            if part not in (ids := [holding.id for holding in booked.holdings]):
+                reason = Reason.of("desk.no_such_part", parts=Several.of(*ids))
+                return Invalid(Objection(field="part", reason=reason))
     return Refused(_said(code), state=refusal.state, guards=refusal.guards)
 
 

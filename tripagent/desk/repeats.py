@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from tripagent.desk.bodies import ApproveBody, BookBody, NoBody, RefineBody
+from tripagent.desk.bodies import ApproveBody, BookBody, NameSupplierBody, NoBody, RefineBody
 from tripagent.desk.calls import Visit
 from tripagent.desk.history import history_of
 from tripagent.trip.events import OfferLost
 from tripagent.trip.signals import RefineTrip
-from tripagent.trip.states import AwaitingApproval, Canceled, WithSelection
+from tripagent.trip.states import AwaitingApproval, Booked, Canceled, WithSelection
 
 B = TypeVar("B")
 
@@ -47,3 +47,9 @@ async def is_approved(visit: Visit, body: ApproveBody) -> bool:
 
 async def is_canceled(visit: Visit, _: NoBody) -> bool:
     return isinstance(visit.instance.state, Canceled)
+
+
+async def is_named(visit: Visit, body: NameSupplierBody) -> bool:
+    state = visit.instance.state
+    holdings = state.holdings if isinstance(state, Booked) else ()
+    return any((each.id, each.supplier) == (body.part, body.supplier) for each in holdings)

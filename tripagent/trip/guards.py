@@ -11,9 +11,10 @@ from tripagent.domain.reasons import Reason
 from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import Objection
 from tripagent.trip.events import ResultsFound
-from tripagent.trip.signals import ApproveTrip, BookTrip
+from tripagent.trip.signals import ApproveTrip, BookTrip, NameSupplier
 from tripagent.trip.states import (
     AwaitingApproval,
+    Booked,
     Sent,
     Started,
     TripState,
@@ -88,6 +89,15 @@ def has_rounds_left(state: TripState) -> bool:
 @state_guard
 def was_the_last_round(state: TripState) -> bool:
     return not has_rounds_left.holds(state)
+
+
+@state_guard
+def lacks_a_supplier(booked: Booked) -> bool:
+    return any(holding.supplier is None for holding in booked.holdings)
+
+
+def is_for_that_part(booked: Booked, naming: NameSupplier) -> bool:
+    return any(each.id == naming.part and each.supplier is None for each in booked.holdings)
 
 
 def time_limit_or_departure(state: TripState, entered_at: datetime) -> datetime:

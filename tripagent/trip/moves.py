@@ -4,7 +4,7 @@ from statemachine import Event
 from tripagent.domain.reasons import Reason
 from tripagent.domain.travellers import TripSelection
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
-from tripagent.trip.signals import ApproveTrip, BookTrip, RefineTrip
+from tripagent.trip.signals import ApproveTrip, BookTrip, NameSupplier, RefineTrip
 from tripagent.trip.states import (
     AwaitingApproval,
     Booked,
@@ -63,6 +63,14 @@ def confirm(booking: Booking, event: TripBooked) -> Booked:
         confirmation=event.confirmation,
         holdings=event.holdings,
     )
+
+
+def name_supplier(booked: Booked, event: NameSupplier) -> Booked:
+    holdings = tuple(
+        each.model_copy(update={"supplier": event.supplier}) if each.id == event.part else each
+        for each in booked.holdings
+    )
+    return booked.model_copy(update={"holdings": holdings})
 
 
 def refine(state: TripState, event: RefineTrip) -> Started:

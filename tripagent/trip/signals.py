@@ -53,3 +53,11 @@ class RefineTrip(Signal):
 
 class CancelTrip(Signal):
     pass
+
+
+class NameSupplier(Signal):
+    """Says who sold a holding, where the journal does not."""
+
+    part: str
+    """The holding's `id`."""
+    supplier: str = Field(min_length=1)

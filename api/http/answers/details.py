@@ -131,6 +131,11 @@ class Refinement(Answer):
     model_note: str | None
 
 
+class Naming(Answer):
+    part: str
+    supplier: str
+
+
 class Confirmed(Answer):
     confirmation: BookingConfirmation
 
@@ -224,6 +229,7 @@ OF_EVENTS: dict[str, type[Answer]] = {
     "BookTrip": Choice,
     "ApproveTrip": Approval,
     "RefineTrip": Refinement,
+    "NameSupplier": Naming,
     "TripBooked": Confirmed,
     "OfferLost": Loss,
 }

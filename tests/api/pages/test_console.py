@@ -87,7 +87,9 @@ async def test_the_buttons_are_the_signals_that_the_declaration_allows(serve):
         page = await visit(app.http, in_console(trip))
         assert every_signal & set(page.all("//@id")) == set(trip["signals"])
 
-    assert {signal for trip in waiting for signal in trip["signals"]} == every_signal
+    assert every_signal - {name for trip in waiting for name in trip["signals"]} == {
+        "name_supplier"
+    }
 
 
 async def test_approving_twice_books_and_the_timeline_shows_guards_and_then_it_is_erased(serve):
