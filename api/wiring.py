@@ -79,8 +79,9 @@ async def open_runtime(
         await migrate(database)
         await migrate(database, "tripagent.records.migrations")
         engine = Engine(TRIP, database, agents, clock=clock, max_working=max_working)
-        await engine.upgrade()  # also where workers run the trips: listings need their rows
         runner = await stack.enter_async_context(runner_for(engine)) if run_trips else None
+        if runner is None:  # a runner does this as it starts, and older trips need their records
+            await engine.upgrade()
         await engine.look_for_unreadable()
         yield Runtime(settings, Desk(engine, agents), runner)
 

@@ -51,10 +51,10 @@ def timeline(history: list[Happening]) -> list[Line]:
     lines: list[Line] = []
     latest: dict[str | None, str] = {}
     for each in history:
-        step = each.what.step if isinstance(each.what, Report) else None
-        if each.name != _NOTE or not (latest.get(step) == _NOTE or each.is_about_mail):
+        report = each.what if isinstance(each.what, Report) else Report()
+        if each.name != _NOTE or not (latest.get(report.step) == _NOTE or report.notes_a_mail):
             lines.append(_line(each))
-        latest[step] = each.name
+        latest[report.step] = each.name
     return lines
 
 

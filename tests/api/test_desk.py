@@ -12,6 +12,8 @@ from tests.api.spies import Script, spying
 from tripagent.desk import OPERATOR, Actor, AlreadyDone, Forbidden, commands
 from tripagent.desk.bodies import NoBody, TripBody
 from tripagent.desk.views import Readable
+from tripagent.domain.reasons import Reason
+from tripagent.presenting import in_words
 from tripagent.process import TRIP
 
 KEY = "the-operators-key"
@@ -22,6 +24,16 @@ def test_every_signal_has_a_command_and_every_state_a_view():
     signals = {event for event in TRIP.events.values() if issubclass(event, Signal)}
     assert {command.signal for command in commands.ON_A_TRIP} - {None} == signals
     assert {state.__name__ for state in get_args(Readable)} == set(TRIP.states)
+
+
+def test_every_guard_that_can_refuse_a_caller_has_its_words():
+    moves = [move for state in TRIP.describe().states for move in state.moves]
+    guards = {guard for move in moves if move.trigger == "signal" for guard in move.guards}
+    # The first two pick a way between them, and the others give their objections field by field.
+    guards -= {"needs_approval", "needs_no_approval", "party_fits", "suppliers_agree"}
+    assert len({in_words(Reason.of(f"desk.{guard}", most=1), "en") for guard in guards}) == len(
+        guards
+    )
 
 
 def test_the_journals_answers_are_for_events_and_steps_that_exist():

@@ -6,10 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from statemachine import Engine, Entry, Event, Past
+from statemachine import Engine, Entry, Event, Past, Step
 from tripagent.desk.gist import Gist, gist_of
 from tripagent.trip.steps.mailing import Outgoing
-from tripagent.trip.steps.purchasing import PurchaseNote
 
 
 class Report(BaseModel):
@@ -31,6 +30,10 @@ class Report(BaseModel):
     result: Any = None
     note: Any = None
 
+    @property
+    def notes_a_mail(self) -> bool:
+        return isinstance(self.note, Outgoing)
+
 
 @dataclass(frozen=True, slots=True)
 class Happening:
@@ -47,10 +50,6 @@ class Happening:
     def gist(self) -> Gist:
         what = self.what
         return gist_of(what.event or what.result if isinstance(what, Report) else what)
-
-    @property
-    def is_about_mail(self) -> bool:
-        return isinstance(self.what, Report) and isinstance(self.what.note, Outgoing)
 
 
 async def history_of(engine: Engine, trip_id: str) -> list[Happening]:
@@ -69,16 +68,19 @@ def _happening(engine: Engine, entry: Entry) -> Happening:
 def _what(engine: Engine, entry: Entry) -> Event | Report:
     if entry.name in engine.process.events:
         return engine.event_of(entry) or Report()
-    data = dict(entry.data)
+    step = engine.process.steps.get(entry.data.get("step", ""))
+    return Report.model_validate(entry.data | _typed_values(engine, entry, step))
+
+
+def _typed_values(engine: Engine, entry: Entry, step: Step[Any, Any, Any] | None) -> dict[str, Any]:
+    """The values that the engine keeps for a step. Those of a step that is gone are left out."""
+    data, typed = entry.data, dict.fromkeys({"event", "result", "note"} & entry.data.keys())
     if "event" in data:
         name, version = data["event_name"], data["event_version"]
         inner = replace(entry, name=name, version=version, data=data["event"])
-        data["event"] = engine.event_of(inner)
-    if data.get("result") is not None:
-        shape = engine.process.steps[data["step"]].result_shape
-        data["result"] = shape.read(data["result"], entry.versions)
-    if "note" in data:
-        step = engine.process.steps[data["step"]]
-        past = Past(entry.version, {}, {step.name: data["note"]})
-        data["note"] = past.note_of(step, step.notes or PurchaseNote)
-    return Report.model_validate(data)
+        typed["event"] = engine.event_of(inner)
+    if step and data.get("result") is not None:
+        typed["result"] = step.result_shape.read(data["result"], entry.versions)
+    if step and step.notes and "note" in data:
+        typed["note"] = Past(entry.version, {}, {step.name: data["note"]}).note_of(step, step.notes)
+    return typed

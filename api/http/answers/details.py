@@ -244,4 +244,4 @@ OF_RESULTS: dict[str, type[Answer | Quotes]] = {
     "book_flights": Purchase,
 }
 OF_NOTES: dict[str, type[Answer]] = {"book_accommodation": Order, "book_flights": Order}
-"""Every other step that takes notes sends a mail, and notes an `Outgoing`."""
+"""Besides these, every step that sends a mail notes an `Outgoing`."""

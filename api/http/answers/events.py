@@ -44,10 +44,11 @@ class Events(Answer):
 
 def _reported(report: Report, language: Language) -> dict[str, Any]:
     data = report.model_dump(mode="json", include=_REPORTED, exclude_unset=True)
+    is_mail = report.notes_a_mail
     shapes: dict[str, type[BaseModel]] = {
         "event": details.OF_EVENTS.get(report.event_name or "", Answer),
         "result": details.OF_RESULTS.get(report.step or "", Answer),
-        "note": details.OF_NOTES.get(report.step or "", details.Outgoing),
+        "note": details.OF_NOTES.get(report.step or "", details.Outgoing if is_mail else Answer),
     }
     for name in shapes.keys() & report.model_fields_set:
         data[name] = _shown(shapes[name], getattr(report, name), language)
