@@ -56,6 +56,11 @@ def _parser() -> argparse.ArgumentParser:
     replay = commands.add_parser("verify", help="replay every journal against its snapshot")
     replay.set_defaults(command=_verify)
 
+    rebuild = commands.add_parser(
+        "rebuild", help="write the queried tables afresh from the journal"
+    )
+    rebuild.set_defaults(command=_rebuild)
+
     check = commands.add_parser("check", help="try the database, mail server, model and suppliers")
     check.set_defaults(command=_check)
     return parser
@@ -101,6 +106,17 @@ async def _verify(_: argparse.Namespace) -> int:
         print(f"{trip_id}: {difference}")
     print(f"{count} trips replayed, {len(differences)} differ")
     return 1 if differences else 0
+
+
+async def _rebuild(_: argparse.Namespace) -> int:
+    from api.wiring import open_runtime
+
+    async with open_runtime(load_settings(), run_trips=False) as runtime:
+        count, failures = await runtime.engine.rebuild()
+    for trip_id, cause in failures.items():
+        print(f"{trip_id}: {cause}")
+    print(f"{count - len(failures)} trips rebuilt, {len(failures)} failed")
+    return 1 if failures else 0
 
 
 async def _check(_: argparse.Namespace) -> int:

@@ -121,6 +121,22 @@ def test_serve_books_logs_json_and_stops_cleanly_and_verify_judges_what_it_store
     assert (verdict.returncode, verdict.stdout.partition(":")[0]) == (1, trip["id"])
 
 
+def test_rebuild_restores_the_records_and_names_a_trip_for_which_it_cannot(tmp_path):
+    with served(tmp_path) as server, httpx.Client(base_url=server.url, timeout=60) as http:
+        asked = [http.post("/trips", json={"question": EXAMPLE_QUESTION}) for _ in range(2)]
+        whole, damaged = (http.get(a.headers["Location"] + "?wait=30").json()["id"] for a in asked)
+    with closing(sqlite3.connect(tmp_path / "tripagent.db")) as database:
+        with database:
+            database.execute("DELETE FROM mails")
+            database.execute("UPDATE journal SET data = '{' WHERE instance_id = ?", [damaged])
+
+        outcome = tripagent(tmp_path, "rebuild")
+
+        assert database.execute("SELECT instance_id FROM mails").fetchall() == [(whole,)]
+    assert (outcome.returncode, outcome.stdout.partition(":")[0]) == (1, damaged)
+    assert outcome.stdout.endswith("1 trips rebuilt, 1 failed\n")
+
+
 @pytest.mark.slow
 def test_sigterm_answers_those_who_wait_and_lets_a_running_step_finish(tmp_path):
     with SmtpServer(delay=2) as smtp:
