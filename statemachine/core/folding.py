@@ -35,7 +35,9 @@ def move(
         return _enter(process, instance, state, taken.notices, at), verdicts
     seq = instance.seq + 1
     tasks = {**instance.tasks, **{t.name: t for t in _notices(taken.notices, state, seq, at)}}
-    return replace(instance, seq=seq, state=state, updated_at=at, tasks=tasks), verdicts
+    instance = replace(instance, seq=seq, state=state, updated_at=at, tasks=tasks)
+    work.check_items(process.states[instance.state_name], instance)
+    return instance, verdicts
 
 
 def build(taken: Move, state: State, event: Event) -> State:

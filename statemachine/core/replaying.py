@@ -8,7 +8,6 @@ from typing import Any
 from statemachine.core import folding, journal, work
 from statemachine.core.instance import Instance
 from statemachine.core.journal import Entry, History, InstanceUpgraded, OpenTask
-from statemachine.declare.declaration import Declared, Move
 from statemachine.declare.model import Event, State
 from statemachine.declare.process import Process
 from statemachine.declare.tasks import Task
@@ -90,19 +89,13 @@ def _follow(process: Process, old: Instance, entry: Entry, fact: Event | journal
     instance = replace(old, seq=old.seq + 1, updated_at=entry.at)
     if not isinstance(fact, Event):
         return work.with_outcome(process, instance, fact)
-    taken = _recorded_move(process.states[old.state_name], entry)
+    taken = process.states[old.state_name].recorded_move(entry.name, entry.state, entry.guards)
+    if taken is None:
+        raise ValueError(f"{old.state_name} has no move on {entry.name} to {entry.state}")
     instance = replace(instance, state=folding.build(taken, old.state, fact))
     if taken.stays:
         return instance
     return replace(instance, entered=instance.seq, results={}, failure=None)
-
-
-def _recorded_move(declared: Declared[Any], entry: Entry) -> Move:
-    for move in declared.moves:
-        refused = any(entry.guards.get(guard.__name__) is False for guard in move.guards)
-        if (move.event.__name__, move.target.__name__) == (entry.name, entry.state) and not refused:
-            return move
-    raise ValueError(f"{declared.name} has no move on {entry.name} to {entry.state}")
 
 
 def _filled(

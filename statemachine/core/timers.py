@@ -20,10 +20,8 @@ def alarm_task(timer: Timer, due_at: datetime, entered: int, seq: int, run: int 
 def next_run(timer: Timer, state: State, ended: Task, seq: int, at: datetime) -> Task | None:
     """Counted from the end of the last run, so those missed in an outage are not made up for."""
     due_at = timer.when(state, at) if timer.repeats else None
-    if due_at is None:
+    if due_at is None or _aware(due_at) <= at:  # a time that is not later would repeat endlessly
         return None
-    if _aware(due_at) <= at:
-        raise ValueError(f"{timer.when.__name__} must give a later time, or None")
     return alarm_task(timer, due_at, ended.entered, seq, int(ended.item or 1) + 1)
 
 

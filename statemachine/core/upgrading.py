@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from statemachine.core import journal, timers
+from statemachine.core import journal, timers, work
 from statemachine.core.instance import Instance
 from statemachine.core.journal import History, InstanceUpgraded, OpenTask
 from statemachine.declare.declaration import Declared
@@ -19,6 +19,7 @@ def upgrade_of(
 ) -> InstanceUpgraded:
     """It opens no step and no notice, and no timer whose time has passed: it sends nothing."""
     declared, state = process.states[instance.state_name], instance.state
+    work.check_slots(declared, instance)
     if process.upgrade:
         state = process.upgrade(state, _past(instance, history))
         if type(state) is not declared.shape:

@@ -8,6 +8,7 @@ from statemachine.core import journal
 from statemachine.core.instance import Instance
 from statemachine.declare.context import Work
 from statemachine.declare.declaration import Declared
+from statemachine.declare.errors import Refused
 from statemachine.declare.process import Process
 from statemachine.declare.steps import AnyStep
 from statemachine.declare.tasks import item_in, slot_in, slot_of, step_in
@@ -20,19 +21,54 @@ def next_steps(
     declared: Declared[Any], work: Work[Any], finished: Collection[str], running: Collection[str]
 ) -> list[str]:
     """The slots to open now, in the first stage that has some unfinished."""
+    left = _unfinished(declared, work, finished)
+    if not _covers(left, running):  # a step that the declaration has dropped is not over yet
+        return []
+    opening = []
+    for step, slots in left:
+        idle = [slot for slot in slots if slot not in running]
+        busy = len(slots) - len(idle)
+        opening += idle[: max(step.at_once - busy, 0)]
+    return opening
+
+
+def check_items(declared: Declared[Any], instance: Instance) -> None:
+    """After a stay, which may have changed the lists. Raises if the work could not follow them."""
+    running = {task.slot for task in instance.tasks.values() if task.is_work}
+    if instance.failure or not any(step.items for step in declared.work.values()):
+        return
+    so_far = Work(instance.id, instance.state, instance.results)
+    if not _covers(_unfinished(declared, so_far, instance.results), running):
+        reason = "that would drop an item that is running, or add one to a step that is over"
+        raise Refused(reason, state=declared.name)
+
+
+def check_slots(declared: Declared[Any], instance: Instance) -> None:
+    """Before an upgrade. A step that now runs for each item, or no longer, would run again."""
+    has_items = {
+        each.name: step.items is not None
+        for stage in declared.stages
+        for step in stage
+        for each in (step, step.undo)
+        if each
+    }
+    for slot in (*instance.results, *(t.slot for t in instance.tasks.values() if t.is_work)):
+        if has_items.get(step_in(slot)) is (item_in(slot) is None):
+            raise ValueError(f"{step_in(slot)} has gained or lost `for_each` since it began")
+
+
+def _unfinished(
+    declared: Declared[Any], work: Work[Any], finished: Collection[str]
+) -> list[tuple[AnyStep, list[str]]]:
     for stage in declared.stages:
         left = [(s, [slot for slot in _slots(s, work) if slot not in finished]) for s in stage]
-        if not (in_stage := {slot for _, slots in left for slot in slots}):
-            continue
-        if not in_stage.issuperset(running):  # something from before this stage is not over
-            return []
-        opening = []
-        for step, slots in left:
-            idle = [slot for slot in slots if slot not in running]
-            busy = len(slots) - len(idle)
-            opening += idle[: max(step.at_once - busy, 0)]
-        return opening
+        if any(slots for _, slots in left):
+            return left
     return []
+
+
+def _covers(left: list[tuple[AnyStep, list[str]]], running: Collection[str]) -> bool:
+    return not running or {slot for _, slots in left for slot in slots}.issuperset(running)
 
 
 def next_undo(declared: Declared[Any], finished: Mapping[str, Any]) -> list[str]:

@@ -94,6 +94,10 @@ def _bad_projections(projections: Sequence[Projection], steps: Sequence[AnyStep]
         table = projection.table
         if not hasattr(table, "__table__") or "instance_id" not in table.model_fields:
             yield f"{projection.name} must be a SQLModel table with a column instance_id"
+        elif any(
+            table.model_fields[key.name].default is None for key in table.__table__.primary_key
+        ):
+            yield f"{projection.name} needs a primary key that its rows give, not a counted one"
         for name in sorted(projection.steps - {step.name for step in steps}):
             yield f"{projection.name} is a projection of {name}, which is no step of the process"
 

@@ -1,6 +1,6 @@
 """The words in which a process is declared. A guard or step of another state is a type error."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -190,6 +190,20 @@ class Declared(Exits[S]):
 
     def timer_of(self, step: str) -> Timer | None:
         return next((timer for timer in self.timers if timer.step.name == step), None)
+
+    def recorded_move(self, event: str, target: str, verdicts: Mapping[str, bool]) -> Move | None:
+        """The move that a journal entry tells of. A guard that is newer than it has no verdict."""
+
+        def answers(move: Move) -> list[bool | None]:
+            return [verdicts.get(guard.__name__) for guard in move.guards]
+
+        fitting = (
+            move
+            for move in self.moves
+            if (move.event.__name__, move.target.__name__) == (event, target)
+            and False not in answers(move)
+        )
+        return max(fitting, key=lambda m: (answers(m).count(True), -len(m.guards)), default=None)
 
     def trigger(self, move: Move) -> Trigger:
         if (trigger := super().trigger(move)) != "failure":

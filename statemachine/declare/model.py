@@ -21,8 +21,13 @@ class Stored(BaseModel):
         """Rewrite `data`, stored as `version`, in the form of the version after it.
 
         Values inside it are still in their stored form: their own classes upgrade them next.
+        What was stored as no object, such as a text, comes as `{"value": ...}`.
         """
         raise ValueError(f"{cls.__name__} has no upgrade from version {version}")
+
+
+def version_of(model: type[BaseModel]) -> int:
+    return model.version if issubclass(model, Stored) else 1
 
 
 class State(Stored):

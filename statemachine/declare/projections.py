@@ -20,6 +20,7 @@ class StepRecord:
     instance_id: str
     key: str
     step: str
+    item: str | None
     at: datetime
     finished: bool
     result: Any

@@ -1,6 +1,7 @@
 """All that a process stores, as plain data to commit, so that a test sees when it changes."""
 
 from collections.abc import Iterator
+from enum import Enum
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -9,8 +10,9 @@ from pydantic_core import to_json
 
 from statemachine.declare.declaration import Declared
 from statemachine.declare.description import StepDescription
+from statemachine.declare.model import version_of
 from statemachine.declare.process import Process
-from statemachine.declare.shapes import Shape, shape_of, version_of
+from statemachine.declare.shapes import Shape, shape_of
 
 Schemas = dict[str, dict[str, Any]]
 _DEFAULT = " = "
@@ -75,7 +77,8 @@ def _outline(state: Declared[Any]) -> Iterator[str]:
     for stage in described.stages:
         yield "runs " + " | ".join(map(_work, stage))
     yield from (f"notifies {notice}" for notice in described.notices)
-    yield from (f"timer {timer.step.name} {timer.when}" for timer in described.timers)
+    for timer in described.timers:
+        yield f"timer {timer.step.name} {timer.when}" + (" repeating" if timer.repeats else "")
     if described.deadline:
         yield f"expires {described.deadline}"
     for move in described.moves:
@@ -106,6 +109,8 @@ def _type(annotation: Any) -> str:
         return " | ".join(map(_type, parts))
     if origin:
         return f"{_type(origin)}[{', '.join(map(_type, parts))}]"
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return " | ".join(sorted(repr(member.value) for member in annotation))
     if annotation in (None, NoneType, Ellipsis):
         return "..." if annotation is Ellipsis else "None"
     return str(getattr(annotation, "__name__", annotation))

@@ -79,7 +79,7 @@ class Step(Generic[S_contra, A, R]):
 
     @cached_property
     def result_shape(self) -> Shape:
-        return Shape(get_type_hints(self.run).get("return", Any))
+        return Shape(get_type_hints(self.run).get("return", Any), of_result=True)
 
     def describe(self) -> StepDescription:
         return StepDescription(

@@ -11,6 +11,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
@@ -77,6 +78,7 @@ class _Superseded(BaseException):
 class _Drive:
     def __init__(self, driver: Driver, job: Job) -> None:
         self._driver, self._job = driver, job
+        self._glance = glance_at(driver.database)
         self._latest = job.instance
         self._look_again = job.instance is None
 
@@ -84,7 +86,7 @@ class _Drive:
         await self._run_all(self._job.ready)
         while self._look_again:
             self._look_again = False
-            await self._run_all(await self._claimed(), from_the_tables=True)
+            await self._run_all(await self._claimed(), self._job.has_queued)
 
     async def _claimed(self) -> list[Task]:
         """The tasks that the tables say are this job's."""
@@ -95,38 +97,44 @@ class _Drive:
                 return [], None
             return names, queries.load(connection, process, [instance_id])[instance_id]
 
-        names, instance = await self._insist(lambda: glance_at(self._driver.database)(look))
+        names, instance = await self._insist(lambda: self._glance(look))
         if instance is None:
             return []
         self._learn(instance)
+        if instance.version < process.version:
+            # The writer upgrades it, or says that it cannot be read: then none of its work runs.
+            with suppress(UnknownInstance):
+                alerts = (await self._store(decisions.flag_unreadable)).ready
+                self._look_again |= bool(alerts)
         return [instance.tasks[name] for name in names]
 
     def _learn(self, instance: Instance) -> None:
         if self._latest is None or instance.seq >= self._latest.seq:
             self._latest = instance
 
-    async def _run_all(self, tasks: Iterable[Task], from_the_tables: bool = False) -> None:
+    async def _run_all(self, tasks: Iterable[Task], has_queued: bool = False) -> None:
         ready = list(tasks)
         while len(ready) == 1:
-            ready, from_the_tables = list(await self._in_lane(ready[0], from_the_tables)), False
+            ready, has_queued = list(await self._in_lane(ready[0], has_queued)), False
         if ready:
             async with asyncio.TaskGroup() as branches:
                 for task in ready:
-                    branches.create_task(self._run_all([task], from_the_tables))
+                    branches.create_task(self._run_all([task], has_queued))
 
-    async def _in_lane(self, task: Task, from_the_tables: bool) -> Sequence[Task]:
+    async def _in_lane(self, task: Task, has_queued: bool) -> Sequence[Task]:
         lane = self._driver.process.lane_of(task.step)
         if lane is None:
             return await self._attempt(task)
         share = self._driver.lanes.shares[lane.name]
-        if not share.admits(from_the_tables):
+        if not share.admits(has_queued):
             give_back = partial(claims.give_back, job=self._job, task=task.name, lane=lane.name)
             await self._insist(lambda: self._driver.database.write(give_back))
             share.turned_away()
             return ()
         async with share.turn() as has_waited:
             # While it stood in line its state may have been left, and then it must not run.
-            if has_waited and not any(_is_same(task, each) for each in await self._claimed()):
+            is_held = partial(claims.is_held, job=self._job, task=task)
+            if has_waited and not await self._insist(lambda: self._glance(is_held)):
                 self._look_again = True
                 return ()
             return await self._attempt(task)
@@ -234,10 +242,6 @@ class _Drive:
         report = AttemptReport(commit.instance.id, task.step, task.attempts + 1, outcome, seconds)
         for observe in self._driver.observers:
             observe(report)
-
-
-def _is_same(one: Task, other: Task) -> bool:
-    return (one.name, one.revision) == (other.name, other.revision)
 
 
 def _outcome(task: Task, commit: Commit, error: Exception | None) -> Outcome:

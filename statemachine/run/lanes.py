@@ -24,8 +24,8 @@ class Share:
         """How many to fetch from the tables: none until the line is empty."""
         return 2 * self._workers - self._admitted if self._admitted <= self._workers else 0
 
-    def admits(self, from_the_tables: bool) -> bool:
-        return self._admitted < 2 * self._workers and (from_the_tables or not self.has_backlog)
+    def admits(self, has_queued: bool) -> bool:
+        return self._admitted < 2 * self._workers and (has_queued or not self.has_backlog)
 
     def turned_away(self) -> None:
         self.has_backlog = True

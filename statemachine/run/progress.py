@@ -36,11 +36,7 @@ def progress(process: Process, instance: Instance, entries: Sequence[Entry]) -> 
 
 
 def _moves(process: Process, entries: Sequence[Entry]) -> Iterator[tuple[str, MoveDescription]]:
-    moves = {state.name: state.moves for state in process.describe().states}
     for before, entry in pairwise(entries):
-        for move in moves.get(before.state, ()):
-            # A guard that was added since has no verdict.
-            held = all(entry.guards.get(guard, True) for guard in move.guards)
-            if held and (move.event, move.target) == (entry.name, entry.state):
-                yield before.state, move
-                break
+        left = process.states.get(before.state)
+        if left and (move := left.recorded_move(entry.name, entry.state, entry.guards)):
+            yield before.state, left.describe_move(move)

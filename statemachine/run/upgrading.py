@@ -5,10 +5,10 @@ import logging
 from functools import partial
 
 from statemachine.core import decisions
-from statemachine.declare.errors import UnknownInstance
+from statemachine.declare.errors import StorageUnavailable, UnknownInstance
 from statemachine.declare.model import Unreadable
 from statemachine.declare.process import Process
-from statemachine.store import ownership, queries, upkeep
+from statemachine.store import ownership, projections, queries, upkeep
 from statemachine.store.batch import Change
 from statemachine.store.database import Database
 from statemachine.store.writer import Writer
@@ -19,6 +19,7 @@ _PAGE = 50  # a page's transaction holds up every other write
 
 
 async def upgrade_all(process: Process, database: Database, writer: Writer) -> None:
+    await database.read(partial(projections.require_tables, process=process))
     if await database.read(partial(ownership.has_strays, process=process)):
         await database.write(partial(ownership.adopt_strays, process=process))
     if process.version == 1:
@@ -44,6 +45,18 @@ async def rebuild_all(process: Process, database: Database) -> tuple[int, dict[s
     count, after, failures = 0, "", dict[str, str]()
     page = partial(queries.ids_after, process=process, limit=_PAGE)
     while ids := await database.read(partial(page, after=after)):
-        failures |= await database.write(partial(upkeep.rebuild, process=process, ids=ids))
+        failures |= await _rebuild(process, database, ids)
         count, after = count + len(ids), ids[-1]
     return count, failures
+
+
+async def _rebuild(process: Process, database: Database, ids: list[str]) -> dict[str, str]:
+    try:
+        return await database.write(partial(upkeep.rebuild, process=process, ids=ids))
+    except StorageUnavailable:
+        raise
+    except Exception as error:  # the database rejected some row: find out whose
+        if len(ids) == 1:
+            return {ids[0]: decisions.describe_error(error)}
+    alone = [await _rebuild(process, database, [each]) for each in ids]
+    return {key: why for failures in alone for key, why in failures.items()}

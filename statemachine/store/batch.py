@@ -19,6 +19,7 @@ from statemachine.store.bulk import Statement, execute_many
 from statemachine.store.codec import Values
 from statemachine.store.tables import instances, journal, start_keys, tasks
 
+_QUEUED = "queued-"
 _LOCK = (
     select(instances.c.id, instances.c.seq)
     .where(instances.c.id.in_(bindparam("ids", expanding=True)))
@@ -75,9 +76,14 @@ class Job:
     instance: Instance | None = None
     ready: Sequence[Task] = ()
 
+    @property
+    def has_queued(self) -> bool:
+        """Whether its tasks have waited in the tables. Only the id travels between programs."""
+        return self.id.startswith(_QUEUED)
 
-def new_job_id() -> str:
-    return secrets.token_hex(8)
+
+def new_job_id(*, has_queued: bool = False) -> str:
+    return (_QUEUED if has_queued else "") + secrets.token_hex(8)
 
 
 @dataclass(slots=True)
@@ -91,7 +97,16 @@ class _Touched:
 class Batch:
     """One transaction. A change that raises gets its error; the others go on."""
 
-    def __init__(self, process: Process, now: datetime, max_working: int | None) -> None:
+    def __init__(
+        self,
+        process: Process,
+        now: datetime,
+        max_working: int | None,
+        upgrade_fault: Exception | None = None,
+    ) -> None:
+        """`upgrade_fault`: the database has rejected the upgrade's rows, so it is not tried."""
+        self._upgrade_fault = upgrade_fault
+        self.has_upgraded = False
         self._process, self._now, self._room = process, now, max_working
         self._touched: dict[str, _Touched] = {}
         self._entries: list[Values] = []
@@ -137,6 +152,8 @@ class Batch:
         process, old = self._process, touched.latest
         entries = queries.entries(connection, old.id)
         try:
+            if self._upgrade_fault:
+                raise self._upgrade_fault
             history = [(entry, codec.read_fact(process, entry)) for entry in entries]
             upgraded = decisions.upgrade(process, old, history, self._now)
             projected = projections.of_history(process, upgraded.after, history)
@@ -145,6 +162,7 @@ class Batch:
             touched.latest = replace(old, state=codec.unreadable(old.state_name, error))
         else:
             self._projected += projected
+            self.has_upgraded = True
 
     def _create(self, creation: Creation) -> Commit:
         instance = creation.entries[-1].after

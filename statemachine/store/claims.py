@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, select, update
 
 from statemachine.declare.process import Process
+from statemachine.declare.tasks import Task
 from statemachine.store.batch import Job, new_job_id
 from statemachine.store.tables import tasks
 
@@ -18,9 +19,9 @@ _DUE = (
     .with_for_update(skip_locked=True)
 )
 _DUE_WORK = _DUE.where(tasks.c.kind.in_(["step", "undo", "watch"]))
-_CLAIM = update(tasks).where(
-    tasks.c.instance_id == bindparam("of"), tasks.c.name == bindparam("named")
-)
+_THE_TASK = (tasks.c.instance_id == bindparam("of"), tasks.c.name == bindparam("named"))
+_CLAIM = update(tasks).where(*_THE_TASK)
+_HOLDER = select(tasks.c.job, tasks.c.revision).where(*_THE_TASK)
 
 
 def due(
@@ -39,11 +40,17 @@ def due(
 
 def take(connection: Connection, found: Sequence[tuple[str, str]]) -> list[Job]:
     """One job for each instance."""
-    jobs = {of: Job(of, new_job_id()) for of, _ in found}
+    jobs = {of: Job(of, new_job_id(has_queued=True)) for of, _ in found}
     if found:
         rows = [{"of": of, "named": name, "job": jobs[of].id} for of, name in found]
         connection.execute(_CLAIM, rows)
     return list(jobs.values())
+
+
+def is_held(connection: Connection, job: Job, task: Task) -> bool:
+    """Whether the task is still the job's, and as the job last saw it."""
+    row = connection.execute(_HOLDER, {"of": job.instance_id, "named": task.name}).first()
+    return row is not None and (row.job, row.revision) == (job.id, task.revision)
 
 
 def give_back(connection: Connection, job: Job, task: str, lane: str) -> None:

@@ -11,8 +11,9 @@ from statemachine.core.decisions import Decided, describe_error
 from statemachine.core.instance import Instance
 from statemachine.declare.model import Event, State, Stored, Unreadable
 from statemachine.declare.process import Process
-from statemachine.declare.shapes import Shape, Versions, shape_of, unstamped
+from statemachine.declare.shapes import Shape, shape_of, unstamped
 from statemachine.declare.tasks import Task
+from statemachine.declare.upgrader import Versions
 from statemachine.store.ownership import NO_LANE
 
 Values = dict[str, Any]

@@ -7,15 +7,17 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Delete, Insert, Table, bindparam, delete, insert
+from pydantic import BaseModel
+from sqlalchemy import Connection, Delete, Insert, Table, bindparam, delete, insert, inspect
 
 from statemachine.core import journal
 from statemachine.core.decisions import Decided
 from statemachine.core.instance import Instance
+from statemachine.declare.errors import StorageUnavailable
 from statemachine.declare.model import Stored, Unreadable
 from statemachine.declare.process import Process
 from statemachine.declare.projections import Projection, StepRecord
-from statemachine.declare.tasks import key_of
+from statemachine.declare.tasks import item_in, key_of, slot_in
 from statemachine.store.bulk import execute_many
 from statemachine.store.codec import Values
 
@@ -68,10 +70,17 @@ def _of_instance(process: Process, instance: Instance) -> list[Projected]:
     if isinstance(instance.state, Unreadable):  # the rows that it had are the best there are
         return []
     return [
-        Projected(each, instance.id, [row.model_dump() for row in rows_of(instance)], True)
+        Projected(each, instance.id, _distinct(each, rows_of(instance)), True)
         for each in process.projections
         if (rows_of := each.rows_of_instance)
     ]
+
+
+def _distinct(projection: Projection, rows: Iterable[BaseModel]) -> list[Values]:
+    values, key = [row.model_dump() for row in rows], _statements(projection).key
+    if len({tuple(row[name] for name in key) for row in values}) < len(values):
+        raise ValueError(f"two rows of {projection.name} have the same primary key")
+    return values
 
 
 def _of_steps(
@@ -97,7 +106,10 @@ def _records(
             finished, result = True, fact.result
         if not fact.task.startswith("watch:"):
             key, note = key_of(instance_id, fact.task), notes.get(fact.task)
-            records.append(StepRecord(instance_id, key, fact.step, at, finished, result, note))
+            item = item_in(slot_in(fact.task))
+            records.append(
+                StepRecord(instance_id, key, fact.step, item, at, finished, result, note)
+            )
     return records
 
 
@@ -152,6 +164,13 @@ def write(connection: Connection, projected: Iterable[Projected], new: set[str])
             (sql.add, [row for rows in pending.rows.values() for row in rows.values()]),
         ):
             execute_many(connection, statement, values)
+
+
+def require_tables(connection: Connection, process: Process) -> None:
+    """Without its table, every write would fail as if the database were away."""
+    for projection in process.projections:
+        if not inspect(connection).has_table(projection.name):
+            raise StorageUnavailable(f"the table {projection.name} is missing: create it first")
 
 
 def erase(connection: Connection, process: Process, instance_id: str) -> None:

@@ -66,6 +66,7 @@ class _Sqlite:
             self._resources = stack.pop_all()
         self._scrub_wanted = False
         self._reads: set[asyncio.Future[Any]] = set()
+        self._scrubbing = asyncio.Lock()
         self._grouper: Grouper[_Write, Any] = Grouper(self._commit)
 
     def _lock(self, stack: ExitStack) -> None:
@@ -91,10 +92,13 @@ class _Sqlite:
         return self._read_on(self._glancer, query)
 
     async def read(self, query: Callable[[Connection], T]) -> T:
+        if self._scrubbing.locked():
+            async with self._scrubbing:
+                pass
         reading = asyncio.get_running_loop().run_in_executor(self._readers, self._read, query)
         self._reads.add(reading)
         reading.add_done_callback(self._reads.discard)
-        return await reading
+        return await asyncio.shield(reading)  # its thread goes on if the caller stops waiting
 
     def _read(self, query: Callable[[Connection], T]) -> T:
         connection = self._idle_readers.get()
@@ -134,10 +138,16 @@ class _Sqlite:
                 self._writer.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
 
     async def scrub(self) -> None:
-        if self._reads:  # one that began before the deletion keeps the old pages in the log
+        """The log cannot be emptied under a read. New ones are held back only at the end."""
+        await self._reads_ended()
+        async with self._scrubbing:
+            await self._reads_ended()
+            self._scrub_wanted = True
+            await self.write(lambda _: None)
+
+    async def _reads_ended(self) -> None:
+        if self._reads:
             await asyncio.wait(self._reads)
-        self._scrub_wanted = True
-        await self.write(lambda _: None)
 
     def _apart(self, change: _Write) -> Any:
         """Run one change of a group so that its failure undoes it alone."""

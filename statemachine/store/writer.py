@@ -45,9 +45,14 @@ class Writer:
     async def drain(self) -> None:
         await self._grouper.drain()
 
-    async def _commit(self, requests: list[Creation | Change]) -> Sequence[Commit | Exception]:
+    async def _commit(
+        self, requests: list[Creation | Change], upgrade_fault: Exception | None = None
+    ) -> Sequence[Commit | Exception]:
+        tried: list[Batch] = []
+
         def write(connection: Connection) -> Batch:
-            batch = Batch(self._process, self._clock.now(), self._max_working)
+            batch = Batch(self._process, self._clock.now(), self._max_working, upgrade_fault)
+            tried.append(batch)
             batch.run(connection, requests)
             for listener in self.listeners:
                 listener.before_commit(connection, batch)
@@ -58,6 +63,8 @@ class Writer:
         except Exception as error:
             if is_away := isinstance(error, StorageUnavailable):
                 self._failing_until = time.monotonic() + FAULT_SHOWN_FOR
+            elif len(requests) == 1 and any(each.has_upgraded for each in tried):
+                return await self._commit(requests, upgrade_fault=error)
             if len(requests) == 1 or is_away:
                 return [error] * len(requests)
             # The database rejected some row: find out whose, and spare the rest.

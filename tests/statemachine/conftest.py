@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from examples.print_run import PRINT_RUN, OrderedTitle
+from examples.print_run import PRINT_RUN
 from examples.print_shop import PRINT_SHOP
 from statemachine import Engine, ManualClock, migrate, runner_for
 from tests.databases import open_database
@@ -25,7 +25,8 @@ def boot(database_url, shop):
         database = await open_database(database_url)
         try:
             await migrate(database)
-            await database.write(OrderedTitle.metadata.create_all)
+            for projection in (*PRINT_RUN.projections, *process.projections):
+                await database.write(projection.table.metadata.create_all)
             engine = Engine(process, database, agents, clock=clock, **options)
             async with runner_for(engine, grace=0) as runner:
                 yield Running(engine, runner, clock)

@@ -7,6 +7,7 @@ from examples import print_shop
 from examples.print_run import PRINT_RUN
 from examples.print_shop import PRINT_SHOP, Charging, Pay, Printed, charge_card
 from statemachine import Engine, NeedsOperator, Refused, Unsettled, step, verify
+from tests.statemachine.shop import ScriptedShop
 from tests.statemachine.variants import changed
 
 HOUR = timedelta(hours=1)
@@ -180,3 +181,23 @@ async def test_an_instance_of_a_later_version_is_left_alone(boot, works):
     async with boot(PRINT_RUN, works) as press:
         error = (await press.engine.get(order.id)).incident.error
         assert "version 2 of print run is from a later release" in error
+
+
+async def test_old_history_verifies_after_a_guarded_move_to_the_same_state_is_put_first(boot):
+    def tipping(state):
+        def with_tip(quoted, pay):
+            return print_shop.Printing(document=quoted.document, cents=pay.cents)
+
+        first = replace(state.moves[0], build=with_tip, guards=(is_generous,))
+        return replace(state, moves=(first, *state.moves))
+
+    def stingy(state):
+        first = replace(tipping(state).moves[0], guards=(is_generous, print_shop.covers_the_price))
+        return replace(state, moves=(replace(first, guards=first.guards[::-1]), *state.moves))
+
+    for version, quoted in enumerate((lambda same: same, tipping, stingy, stingy), start=1):
+        shop = ScriptedShop()
+        async with boot(changed(PRINT_SHOP, version=version, Quoted=quoted), shop) as run:
+            shop.fail("print_out", NeedsOperator("jam"))  # so that it stays in the built state
+            await run.paid()
+            assert await run.differences() == {}

@@ -1,13 +1,21 @@
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import pytest
 from pydantic import computed_field
 
-from statemachine import NeedsOperator, Refused, Stored, schemas, unversioned_changes
+from statemachine import (
+    DeadlinePassed,
+    Event,
+    NeedsOperator,
+    Refused,
+    Stored,
+    schemas,
+    unversioned_changes,
+)
 from statemachine.core import decisions
-from statemachine.declare.shapes import shape_of
+from statemachine.declare.shapes import Shape, shape_of
 from tests.statemachine.editions import edition, first_receipt, second_receipt
 from tests.statemachine.shop import Scripted
 from tests.statemachine.variants import changed
@@ -184,3 +192,62 @@ def test_a_committed_snapshot_names_every_change_that_needs_a_version():
     [fault] = unversioned_changes(changed(old, **timed), committed)
     assert fault.startswith("process shop: Waiting was")
     assert unversioned_changes(changed(old, version=2, **timed), committed) == []
+
+
+class Old(Stored):
+    no: str
+
+
+class Renamed(Stored):
+    version: ClassVar[int] = 2
+    kind: Literal["renamed"] = "renamed"
+    number: str
+
+    @classmethod
+    def upgrade(cls, data, version):
+        return {"number": data.get("no") or data["value"]}
+
+
+class Tagged(Old):
+    kind: Literal["tagged"] = "tagged"
+
+
+def test_old_data_that_fits_two_members_of_a_union_is_an_error_unless_a_tag_tells():
+    with pytest.raises(ValueError, match="fits several members"):
+        shape_of(Renamed | Old).read({"no": "7"}, {})
+    assert shape_of(Renamed | Tagged).read({"no": "7", "kind": "tagged"}, {}) == Tagged(no="7")
+
+
+def test_a_text_can_become_a_model():
+    assert shape_of(Renamed | None).read("7", {}) == Renamed(number="7")
+
+
+def test_a_model_that_allows_any_key_does_not_excuse_those_around_it():
+    class Anything(Stored, extra="allow"):
+        pass
+
+    class Bill(Stored):
+        cents: int = 0
+        details: Anything
+
+    assert shape_of(Bill).read({"details": {"a": 1}}, {}).details.a == 1
+    with pytest.raises(ValueError, match="Bill has no field paid"):
+        shape_of(Bill).parse('{"paid":500,"details":{}}', {})
+
+
+def test_a_result_may_be_of_a_subclass():
+    assert Shape(Old, of_result=True).read({"no": "7", "kind": "tagged"}, {}) == Old(no="7")
+
+
+def test_an_event_inside_another_value_is_upgraded_only_if_its_version_was_stored():
+    class Sum(Event):
+        version: ClassVar[int] = 2
+        cents: int
+
+        @classmethod
+        def upgrade(cls, data, version):
+            return {"cents": data["cents"] * 100}
+
+    assert shape_of(list[Sum]).read([{"cents": 5}], {}) == [Sum(cents=5)]
+    assert shape_of(list[Sum]).read([{"cents": 5}], {"Sum": 1}) == [Sum(cents=500)]
+    assert shape_of(list[DeadlinePassed]).versions == {"DeadlinePassed": 1}

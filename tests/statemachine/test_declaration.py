@@ -4,6 +4,8 @@ from typing import ClassVar
 
 import pytest
 import transitions
+from sqlalchemy import MetaData
+from sqlmodel import Field, SQLModel
 
 from examples import print_shop as shop
 from examples.print_run import PRINT_RUN, OrderedTitle
@@ -48,6 +50,13 @@ class Close(Signal):
 
 class Worked(Event):
     pass
+
+
+class Counted(SQLModel, table=True):
+    metadata = MetaData()
+
+    id: int | None = Field(None, primary_key=True)
+    instance_id: str
 
 
 class StepFinished(Signal):
@@ -145,6 +154,7 @@ def test_a_faulty_declaration_does_not_build(states, fault):
     ("projections", "fault"),
     [
         ([Projection.of_instances(shop.Charging, list)], "must be a SQLModel table"),
+        ([Projection.of_instances(Counted, list)], "not a counted one"),
         ([Projection.of_instances(OrderedTitle, list)] * 2, "two projections write the table"),
         ([Projection.of_steps(OrderedTitle, [shop.send_quote], list)], "no step of the process"),
     ],

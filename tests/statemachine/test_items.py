@@ -4,8 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from examples.print_run import PRINT_RUN, print_title, pulp_title, titles
-from statemachine import NeedsOperator, Refused, Unavailable
+from examples.print_run import PRINT_RUN, AddTitle, Approve, print_title, pulp_title, titles
+from examples.print_shop import PRINT_SHOP, Pay, count_pages, look_up_price
+from statemachine import NeedsOperator, Refused, Unavailable, step
+from tests.statemachine.shop import ScriptedShop
 from tests.statemachine.variants import changed
 
 MINUTE = timedelta(minutes=1)
@@ -100,3 +102,69 @@ async def test_a_bad_list_of_items_refuses_the_move_and_changes_nothing(boot, wo
         with pytest.raises(ValueError, match=fault):
             await press.approved(*items)
         assert (await press.engine.census()).by_state == {"Proofing": 1}
+
+
+def adding(state):
+    def add(pressing, event):
+        return pressing.model_copy(update={"titles": (*pressing.titles, event.title)})
+
+    return state.runs(bind).stays(AddTitle, add)
+
+
+@step()
+async def bind(job) -> None:
+    await job.agents.tell("bound")
+
+
+async def test_a_stay_cannot_repeat_an_item_or_add_one_to_a_step_that_is_over(boot, works):
+    async with boot(changed(PRINT_RUN, projections=[], Pressing=adding), works) as press:
+        printing_a, order = works.hold("print A"), await press.proofing("A")
+        binding = works.hold("tell")
+        await press.engine.signal(order.id, Approve())
+        await printing_a.reached.wait()
+        with pytest.raises(ValueError, match="same name"):
+            await press.engine.signal(order.id, AddTitle(title="A"))
+        printing_a.released.set()
+        await binding.reached.wait()
+        with pytest.raises(Refused, match="a step that is over"):
+            await press.engine.signal(order.id, AddTitle(title="B"))
+        binding.released.set()
+        assert (await press.settled(order)).state.pallets == ("pallet of A",)
+
+
+async def test_a_step_that_has_begun_does_not_run_again_for_each_item_after_an_upgrade(boot):
+    def pages(work):
+        return ["front", "back"]
+
+    def by_page(state):
+        (charge,), *rest = state.stages
+        return replace(state, stages=((charge.for_each(pages),), *rest))
+
+    shop = ScriptedShop()
+    async with boot(agents=shop) as run:
+        shop.hold("print_out")
+        order = await run.engine.signal((await run.quoted()).id, Pay(cents=24))
+        while "print_out" not in shop.calls:
+            order = await run.engine.wait(order.id, 0.05, after=order.seq)
+    shop.calls.clear()
+    async with boot(changed(PRINT_SHOP, version=2, Printing=by_page), shop) as run:
+        assert "charge_card has gained or lost" in (await run.settled(order)).incident.error
+        assert set(shop.calls) == {"tell"}  # the alert
+
+
+async def test_a_step_that_the_declaration_has_moved_ends_before_its_new_stage_begins(boot, shop):
+    def one_by_one(state):
+        return replace(state, stages=()).runs(bind, count_pages, look_up_price)
+
+    async with boot() as run:
+        held = [shop.hold("count_pages"), shop.hold("cents_per_page")]
+        order = await run.place()
+        await asyncio.gather(*(each.reached.wait() for each in held))
+    slow = shop.hold("cents_per_page")
+    async with boot(changed(PRINT_SHOP, version=2, Quoting=one_by_one)) as run:
+        while "StepFinished" not in await run.names(order):
+            order = await run.engine.wait(order.id, 5, after=order.seq)
+        open_work = [t.step for t in (await run.engine.get(order.id)).tasks.values()]
+        assert open_work == ["look_up_price"]
+        slow.released.set()
+        assert (await run.settled(order)).state_name == "Quoted"

@@ -2,8 +2,12 @@ import asyncio
 from dataclasses import replace
 from datetime import timedelta
 
+import pytest
+
 from examples.print_run import PRESS, PRINT_RUN, Abandon, print_title, titles
-from statemachine import Lane
+from statemachine import Engine, Lane, migrate, runner_for
+from tests.databases import open_database
+from tests.statemachine.shop import Running
 from tests.statemachine.variants import changed
 
 
@@ -88,3 +92,35 @@ async def test_tasks_of_a_lane_that_is_gone_still_run(boot, works):
     process = changed(PRINT_RUN, Pressing=lambda state: replace(state, stages=()).runs(free))
     async with boot(process, works) as press:
         assert {(await press.settled(order)).state_name for order in orders} == {"Shipped"}
+
+
+@pytest.mark.postgres
+async def test_a_newcomer_from_another_program_does_not_overtake_either(postgres_url, works):
+    """One worker, so that the order of starting shows; the server runs nothing."""
+    one = replace(print_title, lane=Lane("press", 1)).for_each(titles)
+    process = changed(
+        PRINT_RUN, projections=[], Pressing=lambda state: replace(state, stages=()).runs(one)
+    )
+    database, turns, started = await open_database(postgres_url), asyncio.Semaphore(0), []
+
+    async def in_turn(title, key):
+        started.append(title)
+        await turns.acquire()
+        return title
+
+    works.print_title = in_turn
+    await migrate(database)
+    worker = Engine(process, database, works)
+    async with runner_for(worker, grace=0) as runner:
+        server = Running(Engine(process, database, works), runner, None)
+        for n in range(4):
+            await server.approved(f"T{n}")
+        await until_parked(server, 2)
+        worker.driver.lanes.on_room = lambda: None  # so that the newcomer is sure to come first
+        turns.release()
+        await server.approved("last")
+        for _ in range(4):
+            turns.release()
+        await runner.settle()
+    await database.close()
+    assert started[-1] == "last"

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from sqlalchemy import MetaData
 from sqlalchemy.exc import IntegrityError
@@ -5,7 +7,7 @@ from sqlmodel import Field, SQLModel
 
 from examples.print_run import PRINT_RUN, AddTitle, OrderedTitle, Submit, ordered_titles
 from examples.print_shop import PRINT_SHOP, Charging, Pay, charge_card
-from statemachine import Projection
+from statemachine import NeedsOperator, Projection, StorageUnavailable, runner_for
 from tests.statemachine.variants import changed
 
 
@@ -72,7 +74,6 @@ async def test_rebuilding_mends_lost_and_wrong_rows(press):
 
 async def test_a_steps_row_follows_its_note_and_its_result_and_is_rebuilt_alike(boot, shop):
     async with boot(changed(PRINT_SHOP, projections=[CHARGES])) as run:
-        await run.engine.database.write(Charge.metadata.create_all)
         held, order = shop.hold("charge"), await run.quoted()
         order = await run.engine.signal(order.id, Pay(cents=24))
         key = f"{order.id}-{order.entered}-charge_card"
@@ -89,6 +90,52 @@ async def test_a_steps_row_follows_its_note_and_its_result_and_is_rebuilt_alike(
 async def test_a_new_version_fills_a_new_projection_for_old_instances(boot):
     async with boot() as run:
         order = await run.paid()
-        await run.engine.database.write(Charge.metadata.create_all)
     async with boot(changed(PRINT_SHOP, version=2, projections=[CHARGES])) as run:
         assert [row[1:] for row in await run.rows(Charge)] == [(order.id, "receipt 1")]
+
+
+async def test_an_incident_reaches_the_rows_and_leaves_them_again(boot, works):
+    def by_status(order):
+        yield OrderedTitle(instance_id=order.id, title="", state=order.status)
+
+    process = changed(PRINT_RUN, projections=[Projection.of_instances(OrderedTitle, by_status)])
+    async with boot(process, works) as press:
+        works.fail("tell", NeedsOperator("no address"))
+        order = await press.proofing("Atlas")
+        assert await press.rows() == [(order.id, "", "stuck")]
+        await press.engine.resolve(order.id, done=True)
+        assert await press.rows() == [(order.id, "", "waiting")]
+
+
+async def test_two_rows_with_one_key_are_an_error_and_not_one_row(press):
+    with pytest.raises(ValueError, match="same primary key"):
+        await press.proofing("Atlas", "Atlas")
+
+
+async def test_rebuilding_beside_changes_leaves_the_rows_of_the_last_change(press):
+    orders = [await press.proofing("Atlas") for _ in range(5)]
+
+    async def grow(order):
+        for number in range(5):
+            await press.engine.signal(order.id, AddTitle(title=str(number)))
+
+    await asyncio.gather(*map(grow, orders), *(press.engine.rebuild() for _ in range(5)))
+    assert len(await press.rows()) == 5 * 6
+
+
+async def test_a_row_that_the_database_rejects_stops_one_instance_and_not_the_runner(boot, works):
+    async with boot(changed(PRINT_RUN, projections=[]), works) as press:
+        orders = [await press.proofing(title) for title in ("Atlas", "Atlas", "Diary")]
+        await press.sql("CREATE UNIQUE INDEX one_run_of_a_title ON ordered_titles (title)")
+    async with boot(changed(PRINT_RUN, version=2), works) as press:
+        stuck = [order.id for order in orders if (await press.settled(order)).incident]
+        assert len(stuck) == 1
+        count, failures = await press.engine.rebuild()
+        assert (count, list(failures)) == (3, stuck)
+        assert [title for _, title, _ in await press.rows()] == ["Atlas", "Diary"]
+
+
+async def test_a_runner_does_not_start_without_a_projections_table(press):
+    await press.sql("DROP TABLE ordered_titles")
+    with pytest.raises(StorageUnavailable, match="the table ordered_titles is missing"):
+        await runner_for(press.engine).__aenter__()

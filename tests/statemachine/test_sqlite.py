@@ -1,4 +1,5 @@
 import asyncio
+import time
 from datetime import timedelta
 
 import pytest
@@ -107,3 +108,24 @@ async def test_what_is_scrubbed_is_in_no_file(database, tmp_path):
 
 def files_holding(text, folder):
     return [file.name for file in folder.iterdir() if text in file.read_bytes()]
+
+
+async def test_scrubbing_empties_the_log_although_reads_keep_coming(database, tmp_path):
+    def slowly(connection):
+        connection.exec_driver_sql("SELECT * FROM t").all()
+        time.sleep(0.02)
+
+    async def keep_reading():
+        while not scrubbed.is_set():
+            await database.read(slowly)
+
+    scrubbed = asyncio.Event()
+    for statement in ("CREATE TABLE t (n)", "INSERT INTO t VALUES ('passport')"):
+        await database.write(sql(statement))
+    readers = [asyncio.create_task(keep_reading()) for _ in range(3)]
+    await database.write(sql("DELETE FROM t"))
+    await database.scrub()
+    left = [file.name for file in tmp_path.iterdir() if b"passport" in file.read_bytes()]
+    scrubbed.set()
+    await asyncio.gather(*readers)
+    assert left == []

@@ -69,15 +69,27 @@ async def test_a_stuck_run_is_an_incident_and_the_timer_goes_on_once_that_is_res
     assert (await press.after(DAY, order)).state.delivered
 
 
-async def test_a_timer_that_would_repeat_at_once_is_an_incident_and_no_flood(boot, works):
+async def test_a_timer_that_would_repeat_at_once_ends_instead(boot, works):
     def at_once(_, since):
         return since
 
-    process = changed(
-        PRINT_RUN,
-        Proofing=lambda state: replace(state, timers=()).timer(remind, at_once, repeats=True),
-    )
-    async with boot(process, works) as press:
+    def nagging(state):
+        return replace(state, timers=()).timer(remind, at_once, repeats=True)
+
+    async with boot(changed(PRINT_RUN, Proofing=nagging), works) as press:
         order = await press.proofing("Atlas")
-        assert "at_once must give a later time" in order.incident.error
-        assert works.told.count(REMINDER) == 1
+        assert (order.status, works.told.count(REMINDER)) == ("waiting", 1)
+
+
+async def test_a_timers_event_that_its_guard_refuses_changes_nothing(boot, works):
+    def never(state, event):
+        return False
+
+    def doubting(state):
+        return replace(state, moves=(replace(state.moves[0], guards=(never,)), *state.moves[1:]))
+
+    works.arrived = True
+    async with boot(changed(PRINT_RUN, Shipped=doubting), works) as press:
+        order = await press.after(DAY, await press.shipped("Atlas"))
+        assert (order.state.delivered, order.incident) == (False, None)
+        assert [task.item for task in order.tasks.values()] == ["2"]
