@@ -18,7 +18,7 @@ _SYMBOL, _BETWEEN = Box(0, 0, 24, 14), 16
 _KINDS: dict[Kind, str] = {
     "working": "works",
     "waiting": "waits",
-    "settled": "finished, yet takes signals",
+    "settled": "finished, but may take signals",
     "final": "finished",
 }
 _SIGNS: dict[Sign, str] = {

@@ -92,7 +92,7 @@ class _Shelves:
     def _gap(self, row: _Block, block: _Block) -> int:
         """Wide enough for the label of the main way."""
         between = (a for a in self._arrows if (a.source, a.target) == (row.last, block.first))
-        label = max((label_texts(arrow)[-1].width for arrow in between), default=0)
+        label = min((text.width for arrow in between for text in label_texts(arrow)), default=0)
         least = self._spacing.across if len(block.drawing.shapes) == 1 else 2 * PITCH
         return snap_up(max(least, label + _BESIDE_A_LABEL), PITCH)
 

@@ -51,9 +51,10 @@ def title_box(phase: str, frame: Box) -> Box:
 
 
 def label_texts(arrow: Arrow) -> list[Text]:
-    """Its label in several shapes, from the widest to the narrowest."""
-    widest = 130 if len(wrap(arrow.label, ARROW_FONT, 100).lines) > 2 else 100
-    limits = (_line_width(arrow.label, ARROW_FONT, width) for width in (widest, 60, 0))
+    """Its label in several shapes, the most readable first."""
+    is_long = len(wrap(arrow.label, ARROW_FONT, 100).lines) > 2
+    widths = (130, 100, 60, 0, _WIDEST) if is_long else (100, 60, 0, _WIDEST)
+    limits = (_line_width(arrow.label, ARROW_FONT, width) for width in widths)
     return list(dict.fromkeys(wrap(arrow.label, ARROW_FONT, limit) for limit in limits))
 
 

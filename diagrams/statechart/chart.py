@@ -106,8 +106,11 @@ def _arrows(
     frames: dict[PhaseDescription, Frame],
     progress: Progress | None,
 ) -> Iterator[Arrow]:
-    def arrow(source: str, states: Sequence[str], move: MoveDescription) -> Arrow:
-        lines = (move.event, *_guards(move), *(f"/ notice {name}" for name in move.notices))
+    def arrow(
+        source: str, states: Sequence[str], move: MoveDescription, deadline: str | None
+    ) -> Arrow:
+        when = [f"at {deadline}"] if deadline and move.trigger == "deadline" else []
+        lines = (move.event, *when, *_guards(move), *(f"/ notice {name}" for name in move.notices))
         taken = mark_of(any_of(moved(state, [move]) for state in states), progress) is not None
         return Arrow(source, ids[move.target], move.trigger, tuple(map(printable, lines)), taken)
 
@@ -118,9 +121,9 @@ def _arrows(
         phase = phase_of(process, state.name)
         for move in own_moves(state, phase if phase in frames else None):
             if not move.stays:
-                yield arrow(ids[state.name], [state.name], move)
+                yield arrow(ids[state.name], [state.name], move, phase.deadline if phase else None)
     for phase, frame in frames.items():
-        yield from (arrow(frame.id, phase.states, move) for move in phase.moves)
+        yield from (arrow(frame.id, phase.states, move, phase.deadline) for move in phase.moves)
 
 
 def _guards(move: MoveDescription) -> list[str]:
@@ -172,7 +175,8 @@ def _lines(
         mark = mark_of(moved(state.name, [move]), progress)
         words = [f"stays on {move.event}", *_guards(move), *(f"/ notice {n}" for n in move.notices)]
         yield Line(printable(_SIGNS[mark] + " ".join(words)), mark)
-    if state.deadline:
+    phase = phase_of(process, state.name)
+    if state.deadline and not (phase and phase.deadline):
         yield Line(printable(f"deadline at {state.deadline}"))
     if state.settled:
         yield Line("settled")

@@ -5,11 +5,10 @@ from functools import lru_cache
 from threading import Lock
 
 from diagrams.shared.marks import COLOURS
-from diagrams.shared.painting import PHASE_FILL, PHASE_LINE
 from diagrams.statechart.chart import Arrow, Box, Frame, Statechart
 
 _FONT = "Helvetica"
-_FAINT = "#6b7280"
+_FAINT, _PHASE_FILL = "#6b7280", "#e9edf6"
 _LINE_STYLES = {"signal": "solid", "done": "solid", "failure": "dashed", "deadline": "dotted"}
 _graphviz_lock = Lock()  # Graphviz keeps its parser and its layout in global variables.
 
@@ -77,9 +76,11 @@ def _frame_attributes(frame: Frame) -> dict[str, str]:
     return {
         "label": f"<<b>{_text(frame.name)}</b>>",
         "labeljust": "l",
+        "labelloc": "b",  # since arrows mostly enter from above
         "class": "phase",
-        "color": PHASE_LINE,
-        "fillcolor": PHASE_FILL,
+        "fillcolor": _PHASE_FILL,
+        "margin": "14",
+        "penwidth": "0",  # Graphviz would let the line strike through labels
         "fontname": _FONT,
         "style": "filled,rounded",
     }

@@ -23,7 +23,8 @@ def to_mermaid(chart: Statechart) -> str:
         label = "✓ " * arrow.taken + " ".join(arrow.lines)
         lines.append(f"{arrow.source or '[*]'} --> {arrow.target} : {_text(label)}")
     lines += [f"{box.id} --> [*]" for box in chart.boxes if box.kind in ("final", "settled")]
-    lines += [f"footnotes : {_text(line)}" for line in chart.footnotes]
+    if chart.footnotes:
+        lines += [f"footnotes : {_text(line)}" for line in ("Throughout", *chart.footnotes)]
     for mark, (stroke, fill) in COLOURS.items():
         if mark and (ids := [box.id for box in chart.boxes if box.mark == mark]):
             ink = COLOURS[None].stroke

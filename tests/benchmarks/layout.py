@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from statistics import median
-from time import perf_counter
+from time import process_time
 
 from diagrams import MEDIA_TYPES, draw
 from statemachine import Progress
@@ -14,9 +14,9 @@ SEEDS = range(40)
 
 
 def milliseconds(name, process, **options):
-    began = perf_counter()
+    began = process_time()
     draw(name, process, **options)
-    return (perf_counter() - began) * 1000
+    return (process_time() - began) * 1000
 
 
 def report(what, times):
@@ -30,12 +30,22 @@ def main():
     for name in MEDIA_TYPES:
         fresh = [replace(copy, name=f"{copy.name} {name}") for copy in copies]
         report(f"trip, first {name}", [milliseconds(name, process) for process in fresh])
-    draw("process.svg", trip)
+    for phase in trip.phases:
+        times = [milliseconds("process.svg", copy, phase=phase.name) for copy in copies]
+        report(f"trip, first process.svg of {phase.name}", times)
     where = Progress(trip.start.target)
-    times = [milliseconds("process.svg", trip, progress=where) for _ in range(RUNS)]
-    report("trip, marked process.svg from the kept layout", times)
-    times = [milliseconds("process.bpmn", random_process(seed)) for seed in SEEDS]
-    report(f"{len(SEEDS)} random processes, first process.bpmn", times)
+    for name in "overview.svg", "process.svg":
+        draw(name, trip)
+        times = [milliseconds(name, trip, progress=where) for _ in range(RUNS)]
+        report(f"trip, marked {name} from the kept layout", times)
+    processes = [random_process(seed) for seed in SEEDS]
+    for name in "overview.svg", "process.bpmn":
+        times = [milliseconds(name, process) for process in processes]
+        report(f"{len(SEEDS)} random processes, first {name}", times)
+    times = [
+        milliseconds("process.bpmn", p, phase=phase.name) for p in processes for phase in p.phases
+    ]
+    report(f"their {len(times)} phases, first process.bpmn", times)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
 """Processes to draw: a small one without phases, and one whose names are awkward."""
 
+from statemachine import LaneDescription as Lane
 from statemachine import MoveDescription as Move
+from statemachine import PhaseDescription as Phase
 from statemachine import ProcessDescription, StartDescription
 from statemachine import StateDescription as State
 from statemachine import StepDescription as Step
+from statemachine import TimerDescription as Timer
 
 PACKED = Move("Packed", "done", "Unpaid")
 PAY = Move("Pay", "signal", "Shipping", ("is_the_right_sum",))
@@ -50,16 +53,23 @@ def awkward_process(text):
     work = State(
         f"Work{text}",
         "working",
-        stages=((Step(f"a{text}", 2, undo=undo),), (Step(f"b{text}", can_fail=True),)),
+        stages=(
+            (Step(f"a{text}", 2, undo=undo, for_each=text),),
+            (Step(f"b{text}", can_fail=True),),
+        ),
         moves=(Move(f"Done{text}", "done", text), Move(f"Lost{text}", "failure", f"End{text}")),
     )
     moves = (
         Move(text, "signal", work.name, (text,)),
+        Move(f"Stay{text}", "signal", text, stays=True, notices=(f"say{text}",)),
         Move("DeadlinePassed", "deadline", f"End{text}"),
     )
-    wait = State(text, "waiting", moves=moves, notices=(text,), deadline=text)
+    timers = (Timer(Step(f"ring{text}"), text),)
+    wait = State(text, "waiting", moves=moves, notices=(text,), deadline=text, timers=timers)
     start = StartDescription(text, text, text, work.name)
-    return ProcessDescription(text, start, (work, wait, State(f"End{text}", "final")))
+    states = (work, wait, State(f"End{text}", "final"))
+    phases, lanes = (Phase(text, (work.name, text)),), (Lane(text, 1, (undo.name,)),)
+    return ProcessDescription(text, start, states, phases, lanes, (text,))
 
 
 AWKWARD_TEXTS = [

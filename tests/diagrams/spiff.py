@@ -40,8 +40,8 @@ class Script(PythonScriptEngine):
         self.finished, self.failed = Counter(), set()
         self._functions = {
             "len": lambda _: items,
-            "finished": self.finished.__getitem__,
-            "failed": self.failed.__contains__,
+            "times_finished": self.finished.__getitem__,
+            "an_item_failed": self.failed.__contains__,
             "has_passed": lambda _: self.time_is_up,
         }
 

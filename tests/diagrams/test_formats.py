@@ -147,7 +147,8 @@ def test_names_stay_text(text):
     visible = " ".join(re.sub(r"[\x00-\x1f]", " ", text).split())
 
     etree.XMLSchema(file=XSD_PATH).assertValid(parsed("process.bpmn", process))
-    assert parsed("process.svg", process).find(".//{*}script") is None
+    for name, phase in ("process.svg", None), ("process.svg", text), ("overview.svg", None):
+        assert parsed(name, process, phase=phase).find(".//{*}script") is None
     chart = parsed("states.svg", process)
     assert visible in texts(chart)
     assert len(chart.xpath("//*[starts-with(@class, 'node')]")) == 4

@@ -31,6 +31,10 @@ class Departure:
     """The states that it stands for, if it comes from a phase."""
 
 
+def name_of(state: StateDescription) -> str:
+    return sentence(state.name) + (" (settled)" if state.settled else "")
+
+
 class Level(Builder):
     """A scope that holds states, or the moves of one."""
 
@@ -143,7 +147,7 @@ class Level(Builder):
             self.id("end", state.name, departure.source),
             "endEvent",
             marks.only_after(way.cue, cue),
-            sentence(state.name),
+            name_of(state),
             note=f"{sentence(last_notice)}." if last_notice else "",
             definition=EventDefinition("message", last_notice) if last_notice else None,
             state=state.name,

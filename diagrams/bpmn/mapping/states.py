@@ -6,7 +6,7 @@ from dataclasses import replace
 from diagrams.bpmn.elements import EventDefinition, Node
 from diagrams.bpmn.mapping.builder import Exit
 from diagrams.bpmn.mapping.choices import Choice, branches, catch, choices_of
-from diagrams.bpmn.mapping.levels import TERMINATE, Departure, Level
+from diagrams.bpmn.mapping.levels import TERMINATE, Departure, Level, name_of
 from diagrams.bpmn.mapping.steps import add_stages, add_step
 from diagrams.shared import marks
 from diagrams.shared.names import phrase, sentence
@@ -51,7 +51,6 @@ def add_moves(level: Level, choice: Choice, way: Exit, resume: Node | None = Non
 
 def _rest(level: Level, state: StateDescription) -> Node:
     node_id, cue = level.id("state", state.name), marks.at_state(state.name)
-    name = sentence(state.name) + (" (settled)" if state.settled else "")
     arrivals = {  # A settled state is an end too, and is found under the ids of one.
         level.id("end", state.name, source.name): marks.only_after(
             marks.moved(source.name, ins), cue
@@ -59,7 +58,9 @@ def _rest(level: Level, state: StateDescription) -> Node:
         for source in level.process.states
         if state.settled and (ins := [m for m in source.moves if _enters(m, state)])
     }
-    return Node(node_id, "eventBasedGateway", cue, name, state=state.name, aliases=arrivals)
+    return Node(
+        node_id, "eventBasedGateway", cue, name_of(state), state=state.name, aliases=arrivals
+    )
 
 
 def _enters(move: MoveDescription, state: StateDescription) -> bool:

@@ -67,7 +67,9 @@ def _add_failure(
         gateway = Node(gateway_id, "exclusiveGateway", cue, "All done?")
         builder.add(gateway, onward)
         onward = Exit(gateway, onward.cue, "yes", is_default=True)
-        way = Exit(gateway, failed, "One failed", condition=f"failed({step.name!r})", rank=1)
+        way = Exit(
+            gateway, failed, "One failed", condition=f"an_item_failed({step.name!r})", rank=1
+        )
     else:
         way = builder.add(_fails(builder, state.name, step, onward.source))
     undone = [done for done in ([*earlier, step] if step.for_each else earlier) if done.undo]
@@ -77,7 +79,7 @@ def _add_failure(
         gateway = Node(gateway_id, "exclusiveGateway", failed, "Anything to undo?")
         builder.add(gateway, way)
         began = marks.any_of(marks.at_step(state.name, d.undo.name) for d in undone if d.undo)
-        condition = " or ".join(f"finished({done.name!r})" for done in undone)
+        condition = " or ".join(f"times_finished({done.name!r})" for done in undone)
         way = Exit(gateway, marks.only_after(failed, began), "yes", condition)
         _add_undoing(builder, state, step, way, undone)
         nothing = marks.only_after(failed, marks.unless(began))
@@ -96,7 +98,7 @@ def _add_undoing(
     way_in = way.cue
     for done in reversed(undone):
         if done.undo and done.for_each:
-            items = Items(f"finished({done.name!r})", in_sequence=True)
+            items = Items(f"times_finished({done.name!r})", in_sequence=True)
             name = "Each one done, last first"
             way = _add_items(builder, state.name, done.undo, way, way_in, name, items)
         elif done.undo:
