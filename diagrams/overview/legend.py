@@ -18,13 +18,13 @@ _SYMBOL, _BETWEEN = Box(0, 0, 24, 14), 16
 _KINDS: dict[Kind, str] = {
     "working": "works",
     "waiting": "waits",
-    "settled": "finished, but may take signals",
+    "settled": "settled",
     "final": "finished",
 }
 _SIGNS: dict[Sign, str] = {
     "timer": "deadline or timer",
-    "notice": "notice on this move",
-    "stays": "stays in the state",
+    "notice": "notice on a move",
+    "stays": "stays",
     "items": "a step for each",
 }
 
