@@ -21,13 +21,13 @@ _TRIP_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _BEARER = HTTPBearer(auto_error=False, description="The API key, or a trip's `token`.")
 
 
-def service_of(request: Request) -> Runtime:
+def runtime_of(request: Request) -> Runtime:
     runtime: Runtime = request.app.state.runtime
     return runtime
 
 
 async def _desk(request: Request) -> Desk:
-    return service_of(request).desk
+    return runtime_of(request).desk
 
 
 def same_secret(given: str, kept: str) -> bool:
@@ -45,7 +45,7 @@ def _signature(expiry: str, key: str) -> str:
 
 
 def is_signed_in(request: Request) -> bool:
-    runtime = service_of(request)
+    runtime = runtime_of(request)
     key = runtime.settings.api_key
     expiry, _, signature = request.cookies.get(SIGN_IN_COOKIE, "").partition(".")
     if key is None or not same_secret(signature, _signature(expiry, key.get_secret_value())):
@@ -74,7 +74,7 @@ async def visit_by_token(desk: Desk, token: str) -> Visit | None:
 
 async def _traveller(request: Request, bearer: HTTPAuthorizationCredentials | None) -> Visit | None:
     """The traveller whose token was shown, at their trip, or None for the operator."""
-    runtime = service_of(request)
+    runtime = runtime_of(request)
     key = runtime.settings.api_key
     if bearer and key and same_secret(bearer.credentials, key.get_secret_value()):
         return None
@@ -99,7 +99,7 @@ def caller_with(right: Right) -> Any:
     async def actor(request: Request, bearer: _Bearer) -> Actor:
         own = await _traveller(request, bearer)
         caller = own.actor if own else OPERATOR
-        service_of(request).desk.permit(caller, right)
+        runtime_of(request).desk.permit(caller, right)
         return caller
 
     return Depends(actor)
@@ -109,7 +109,7 @@ def visitor_with(right: Right) -> Any:
     """A dependency: the caller at the trip in the path, if they have this right there."""
 
     async def visit(request: Request, bearer: _Bearer, trip_id: _TripId) -> Visit:
-        desk, own = service_of(request).desk, await _traveller(request, bearer)
+        desk, own = runtime_of(request).desk, await _traveller(request, bearer)
         desk.permit(own.actor if own else OPERATOR, right, trip_id)
         return own or await visit_by_id(desk, OPERATOR, trip_id)
 

@@ -15,7 +15,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from api.http.access import service_of
+from api.http.access import runtime_of
 from api.http.problems import EXPECTED, Problem, problem_for
 from tripagent.domain.language import Language
 from tripagent.locales.phrasebook import Phrasebook
@@ -47,7 +47,7 @@ def page(
         "language": language,
         "say": partial(say, language),
         "as_in_mail": partial(as_in_mail, language),
-        "demo": service_of(request).desk.is_demo,
+        "demo": runtime_of(request).desk.is_demo,
         "live": None,
         "working": False,
         "refusal": None,

@@ -9,7 +9,7 @@ from api.http.access import (
     SIGN_IN_LASTS,
     refuse_cross_site_write,
     same_secret,
-    service_of,
+    runtime_of,
     sign_in_cookie,
 )
 from api.pages.console import console_router, sign_in_page
@@ -30,7 +30,7 @@ async def to_overview(request: Request) -> Response:
 @router.post("/sign-in")
 async def sign_in(request: Request, form: Posted) -> Response:
     refuse_cross_site_write(request)
-    runtime, wanted = service_of(request), form.value("next")
+    runtime, wanted = runtime_of(request), form.value("next")
     response = see_other(request, wanted if _TRIP_PAGE.fullmatch(wanted) else "")
     if runtime.settings.api_key is None:
         return response

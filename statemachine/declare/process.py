@@ -7,7 +7,7 @@ from statemachine.declare import checks
 from statemachine.declare.declaration import Declared, Move, Start
 from statemachine.declare.description import LaneDescription, ProcessDescription
 from statemachine.declare.errors import InvalidProcess
-from statemachine.declare.guards import StateGuard
+from statemachine.declare.guards import StateGuard, no_late_result
 from statemachine.declare.machine import Verdicts, build_machine, dispatch
 from statemachine.declare.model import Event, Signal, State
 from statemachine.declare.past import Upgrade
@@ -74,14 +74,17 @@ class Process:
         """The signals for which the state has a move."""
         return _signals(self.states[state].moves if state in self.states else ())
 
-    def signals_for(self, state: State) -> list[type[Signal]]:
-        """As `signals`, without those that a `state_guard` would refuse whatever they held."""
+    def signals_for(self, state: State, *, has_late_result: bool = False) -> list[type[Signal]]:
+        """As `signals`, without those that would be refused whatever they held."""
+
+        def may_hold(guard: object) -> bool:
+            if guard is no_late_result:
+                return not has_late_result
+            return guard.holds(state) if isinstance(guard, StateGuard) else True
+
         declared = self.states.get(type(state).__name__)
-        return _signals(
-            move
-            for move in (declared.moves if declared else ())
-            if all(guard.holds(state) for guard in move.guards if isinstance(guard, StateGuard))
-        )
+        moves = declared.moves if declared else ()
+        return _signals(move for move in moves if all(map(may_hold, move.guards)))
 
     def choose(
         self, state: State, event: Event, *, has_late_result: bool = False

@@ -11,11 +11,11 @@ from sqlalchemy.exc import IntegrityError
 
 from statemachine.core import decisions
 from statemachine.core.instance import Instance, Status
-from statemachine.core.journal import FACTS, Entry
+from statemachine.core.journal import Entry
 from statemachine.declare.clock import Clock
 from statemachine.declare.description import Progress
 from statemachine.declare.errors import Erased, KeyReused, StorageUnavailable, UnknownInstance
-from statemachine.declare.model import Event, Signal, Unreadable
+from statemachine.declare.model import Signal, Unreadable
 from statemachine.declare.process import Process
 from statemachine.run import upgrading
 from statemachine.run.clocks import SystemClock
@@ -225,10 +225,12 @@ class Engine:
 
         return await self._glance(read)
 
-    def event_of(self, entry: Entry) -> Event | None:
-        """The entry's event in today's form, or None if it is one of the engine's own."""
-        fact = None if entry.name in FACTS else codec.read_fact(self.process, entry)
-        return fact if isinstance(fact, Event) else None
+    def value_of(self, entry: Entry) -> object:
+        """The application's value in an entry, in today's form, or None if it has none.
+
+        That is its event, or else a step's result, its failure's event or its declared note.
+        """
+        return codec.read_value(self.process, entry)
 
     async def progress(self, instance_id: str) -> Progress:
         def read(connection: Connection) -> Progress:

@@ -10,6 +10,7 @@ from statemachine.core import folding, journal
 from statemachine.core.decisions import Decided, describe_error
 from statemachine.core.instance import Instance
 from statemachine.declare.model import Event, State, Stored, Unreadable
+from statemachine.declare.notes import read_note
 from statemachine.declare.process import Process
 from statemachine.declare.shapes import Shape, shape_of, unstamped
 from statemachine.declare.tasks import Task
@@ -169,6 +170,19 @@ def read_fact(process: Process, entry: journal.Entry) -> Event | journal.Fact:
             if data["result"] is not None:
                 data["result"] = step.result_shape.read(data["result"], entry.versions)
     return cast(journal.Fact, _read(cast(type[Stored], kind), entry.version, data, {}))
+
+
+def read_value(process: Process, entry: journal.Entry) -> object:
+    match fact := read_fact(process, entry):
+        case Event():
+            return fact
+        case journal.StepFailed():
+            return fact.event
+        case journal.StepFinished() | journal.LateResult() if fact.step in process.steps:
+            return fact.result
+        case journal.StepNoted() if (step := process.steps.get(fact.step)) and step.notes:
+            return read_note(step.notes, fact.note)
+    return None
 
 
 def _mark_of_first_format(fact: Values) -> str | None:

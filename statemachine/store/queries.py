@@ -1,6 +1,6 @@
 """Reading the tables. Every query sees one process's rows only."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -12,7 +12,6 @@ from sqlalchemy import (
     Connection,
     Executable,
     Row,
-    Select,
     bindparam,
     func,
     select,
@@ -181,7 +180,9 @@ def count_working(connection: Connection, process: Process) -> int:
 def census(connection: Connection, process: Process, now: datetime) -> Census:
     by_state = select(instances.c.state, func.count()).where(owned_by(process))
     by_state = by_state.group_by(instances.c.state)
-    incidents = _counts(connection, by_state.where(instances.c.has_incident == true()))
+    # Counted here: asked to group them by state, SQLite passes over their index and reads all.
+    stuck = select(instances.c.state).where(instances.c.has_incident == true(), owned_by(process))
+    incidents = Counter(connection.scalars(stuck))
     its_tasks = select(func.count()).where(tasks.c.process == process.name)
     working = select(instances.c.id).where(instances.c.status == "working")
     late, very_late = tasks.c.due_at < now - CLAIMED_WITHIN, tasks.c.due_at < now - FINISHED_WITHIN
@@ -191,15 +192,11 @@ def census(connection: Connection, process: Process, now: datetime) -> Census:
         its_tasks.where(~_UNCLAIMED, tasks.c.instance_id.in_(working), very_late),
     )
     return Census(
-        by_state=_counts(connection, by_state),
-        incidents=sum(incidents.values()),
+        by_state={state: count for state, count in connection.execute(by_state)},  # noqa: C416
+        incidents=incidents.total(),
         overdue=sum(connection.scalar(query) or 0 for query in overdue),
-        incidents_by_state=incidents,
+        incidents_by_state=dict(incidents),
     )
-
-
-def _counts(connection: Connection, query: Select[str, int]) -> dict[str, int]:
-    return {state: count for state, count in connection.execute(query)}  # noqa: C416 - rows
 
 
 def start_key(connection: Connection, process: Process, key: str) -> Row[Any] | None:

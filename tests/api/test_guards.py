@@ -82,7 +82,7 @@ async def test_a_booking_of_the_first_version_still_passes_every_guard(app):
     [entry] = [each for each in await engine.history(trip["id"]) if each.name == "BookTrip"]
     as_released = replace(entry, version=1, data=choice(trip), versions={})
 
-    upgraded = engine.event_of(as_released)
+    upgraded = engine.value_of(as_released)
 
     assert (upgraded.phone, upgraded.objections) == (PHONE, ())
     other = await app.ask()

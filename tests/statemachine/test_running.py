@@ -242,4 +242,4 @@ async def test_entries_name_who_sent_the_signal_or_gave_the_word(run, shop):
         ("RetryRequested", "cy"),
         ("IncidentResolved", "di"),
     ]
-    assert Pay(cents=24) in map(run.engine.event_of, history)
+    assert Pay(cents=24) in map(run.engine.value_of, history)

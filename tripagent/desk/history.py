@@ -1,12 +1,12 @@
 """A trip's journal as typed values, whichever release wrote it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from statemachine import Engine, Entry, Event, Past, Step
+from statemachine import Engine, Entry, Event, Unreadable
 from tripagent.desk.gist import Gist, gist_of
 from tripagent.trip.steps.mailing import Outgoing
 
@@ -66,21 +66,8 @@ def _happening(engine: Engine, entry: Entry) -> Happening:
 
 
 def _what(engine: Engine, entry: Entry) -> Event | Report:
-    if entry.name in engine.process.events:
-        return engine.event_of(entry) or Report()
-    step = engine.process.steps.get(entry.data.get("step", ""))
-    return Report.model_validate(entry.data | _typed_values(engine, entry, step))
-
-
-def _typed_values(engine: Engine, entry: Entry, step: Step[Any, Any, Any] | None) -> dict[str, Any]:
-    """The values that the engine keeps for a step. Those of a step that is gone are left out."""
-    data, typed = entry.data, dict.fromkeys({"event", "result", "note"} & entry.data.keys())
-    if "event" in data:
-        name, version = data["event_name"], data["event_version"]
-        inner = replace(entry, name=name, version=version, data=data["event"])
-        typed["event"] = engine.event_of(inner)
-    if step and data.get("result") is not None:
-        typed["result"] = step.result_shape.read(data["result"], entry.versions)
-    if step and step.notes and "note" in data:
-        typed["note"] = Past(entry.version, {}, {step.name: data["note"]}).note_of(step, step.notes)
-    return typed
+    value = engine.value_of(entry) if entry.name != Unreadable.__name__ else None
+    if entry.name in engine.process.events and isinstance(value, Event):
+        return value
+    typed = dict.fromkeys({"event", "result", "note"} & entry.data.keys(), value)
+    return Report.model_validate(entry.data | typed)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, assert_never
 
-from statemachine import Incident, Instance, Process, Status, no_late_result
+from statemachine import Incident, Instance, Process, Status
 from tripagent.desk.calls import Visit
 from tripagent.desk.commands import ON_A_TRIP, OVERSEE
 from tripagent.domain.holdings import Holding
@@ -145,10 +145,7 @@ def _particulars(state: Readable, visit: Visit) -> Particulars:
 
 
 def _signals(process: Process, instance: Instance) -> tuple[str, ...]:
-    taken = set(process.signals_for(instance.state))
-    if instance.has_late_result:  # the state does not show that, so the process cannot tell
-        moves = process.states[instance.state_name].moves if taken else ()
-        taken &= {move.event for move in moves if no_late_result not in move.guards}
+    taken = process.signals_for(instance.state, has_late_result=instance.has_late_result)
     return tuple(command.name for command in ON_A_TRIP if command.signal in taken)
 
 

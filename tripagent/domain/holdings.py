@@ -38,7 +38,8 @@ class Holding(Value):
     """Tells it from the trip's other holdings: `flights-1`, `accommodation-1`."""
     supplier: str | None
     """The name of who sold it, or None if that is not known."""
-    supplier_id: str
+    supplier_id: str | None
+    """None if the supplier never confirmed it to us, and the operator gave only its reference."""
     reference: str
     """What the traveller shows at the desk."""
     item: Item
@@ -55,7 +56,7 @@ def holdings_of(bought: Iterable[tuple[Item, Purchase]]) -> Iterator[Holding]:
         yield Holding(
             id=f"{item.part}-{counts[item.part]}",
             supplier=purchase.supplier,
-            supplier_id=purchase.supplier_id,
+            supplier_id=None if purchase.vouched else purchase.supplier_id,
             reference=purchase.reference,
             item=item,
             paid=purchase.charges,

@@ -39,6 +39,8 @@ class Purchase(Value):
     charges: tuple[Money, ...]
     supplier: str | None = None
     """The name of who sold it, which the buyer adds. None if that is not known."""
+    vouched: bool = False
+    """It rests on the operator's word, so `supplier_id` is only the reference that they gave."""
 
     def sold_by(self, supplier: str | None) -> Self:
         return self.model_copy(update={"supplier": supplier})

@@ -85,7 +85,7 @@ class HoldingRow(Record, table=True):
     part: str
     supplier: str | None
     """None until the operator has said who sold it."""
-    supplier_id: str = Field(sa_type=OutsideText)
+    supplier_id: str | None = Field(sa_type=OutsideText)
     reference: str = Field(sa_type=OutsideText)
     price: Decimal = Field(max_digits=20, decimal_places=4)
     """As it was accepted, in the trip's currency."""

@@ -1,4 +1,4 @@
-"""Where a trip can be. Class and field names are stored: see "Changing a process" in the docs."""
+"""Where a trip can be. Class and field names are stored: see docs/changing-a-process.md."""
 
 from datetime import timedelta
 from typing import Any

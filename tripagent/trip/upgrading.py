@@ -39,7 +39,10 @@ def upgrade(state: State, past: Past) -> State:
 def _purchase(booked: Booked, item: Item, past: Past) -> Purchase:
     purchase = past.result_of(PURCHASES[item.part])
     assert purchase is not None, "a trip is booked only once every item has been bought"
-    return purchase.sold_by(_supplier(booked, item, past))
+    supplier = _supplier(booked, item, past)
+    # The operator's word stored the reference as the id. Only LiteAPI's own are the same.
+    vouched = purchase.supplier_id == purchase.reference and supplier != "liteapi"
+    return purchase.model_copy(update={"supplier": supplier, "vouched": vouched})
 
 
 def _supplier(state: WithSelection, item: Item, past: Past) -> str | None:

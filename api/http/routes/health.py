@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel
 
-from api.http.access import Overseer, service_of
+from api.http.access import Overseer, runtime_of
 from api.http.problems import documented
 
 router = APIRouter(tags=["Operations"], responses=documented(403, 503))
@@ -20,7 +20,7 @@ class Health(BaseModel):
 @router.get("/healthz")
 async def health(request: Request) -> Health:
     """Fails when the database or the runner does."""
-    runtime = service_of(request)
+    runtime = runtime_of(request)
     await runtime.engine.ping()
     if runtime.runner and not runtime.runner.healthy:
         raise HTTPException(503, "the runner has failed: restart the service")

@@ -67,7 +67,7 @@ async def test_the_operators_word_names_who_got_the_order_whatever_is_set_today(
         booked = await state_of(app, await app.signal(trip, "resolve", BY_HAND))
 
     assert suppliers_of(booked) == ["duffel", "liteapi"]
-    assert booked.holdings[0].reference == "QX7T2B"
+    assert (booked.holdings[0].reference, booked.holdings[0].supplier_id) == ("QX7T2B", None)
 
 
 async def test_what_was_bought_by_hand_with_no_order_names_no_supplier(database_url, markets):

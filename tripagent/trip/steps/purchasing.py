@@ -264,7 +264,9 @@ def settle(attempt: Attempt[Booking], chosen: Chosen, resolution: Resolution) ->
             raise MissingReference("a purchase that is done needs the supplier's reference")
         charges = (note.overcharged or note.quote).charges if note else chosen.offer.charges
         reference = resolution.reference
-        purchase = Purchase(reference=reference, supplier_id=reference, charges=charges)
+        purchase = Purchase(
+            reference=reference, supplier_id=reference, charges=charges, vouched=True
+        )
         # With no note no order was sent, and the operator may have bought it anywhere.
         return purchase.sold_by(note.supplier if note else None)
     running_until: datetime | None = note.running_until if note else None

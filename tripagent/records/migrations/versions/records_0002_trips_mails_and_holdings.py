@@ -51,7 +51,7 @@ def upgrade() -> None:
         sa.Column("id", sa.String, primary_key=True),
         sa.Column("part", sa.String, nullable=False),
         sa.Column("supplier", sa.String),
-        sa.Column("supplier_id", sa.Text, nullable=False),
+        sa.Column("supplier_id", sa.Text),
         sa.Column("reference", sa.Text, nullable=False),
         sa.Column("price", AMOUNT, nullable=False),
         sa.Column("currency", sa.String, nullable=False),
