@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test lint bench bench-service pictures
+.PHONY: run test lint bench bench-service pictures schemas
 
 run: .venv/.run
 	$(BIN)/tripagent serve $(ARGS)
@@ -31,6 +31,9 @@ pictures: .venv/.run
 	$(BIN)/tripagent diagram process.svg --phase Booking > docs/booking.svg
 	$(BIN)/tripagent diagram process.svg > docs/process.svg
 	$(BIN)/tripagent diagram states.svg > docs/states.svg
+
+schemas: .venv/.test
+	$(BIN)/python -m tests.upgrade.stored_schemas
 
 .venv/.run: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
