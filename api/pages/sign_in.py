@@ -8,8 +8,8 @@ from api.http.access import (
     SIGN_IN_COOKIE,
     SIGN_IN_LASTS,
     refuse_cross_site_write,
-    same_secret,
     runtime_of,
+    same_secret,
     sign_in_cookie,
 )
 from api.pages.console import console_router, sign_in_page
