@@ -5,7 +5,7 @@ then moves a whole front one step, so the time goes by the price of the way, not
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from diagrams.shared.geometry import Box, Point
 
 HEADINGS = RIGHT, DOWN, LEFT, UP = range(4)
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+_ACROSS = ((DOWN, UP), (LEFT, RIGHT), (UP, DOWN), (RIGHT, LEFT))
 BEND = 6
 """Its price, in steps."""
 
@@ -32,6 +33,36 @@ class _Ground(NamedTuple):
 
     free: Fronts
     tolled: Fronts
+
+
+class _Trail:
+    """How each point was first left in each heading, which is also the cheapest way to leave it.
+
+    That is enough to trace a way back. Keeping every price's fronts would take a hundred megabytes
+    for a large process.
+    """
+
+    def __init__(self, field: int) -> None:
+        self._not_left = [field] * 4
+        self._turned = {(heading, before): 0 for heading in HEADINGS for before in _ACROSS[heading]}
+
+    def leave(self, fronts: Fronts, turning: Fronts) -> Fronts:
+        """The points that are now left for the first time: straight on, or else by a turn."""
+        leaving = []
+        for heading in HEADINGS:
+            not_left = self._not_left[heading]
+            not_left ^= fronts[heading] & not_left
+            for before in _ACROSS[heading]:
+                if turned := turning[before] & not_left:
+                    not_left ^= turned
+                    self._turned[heading, before] |= turned
+            leaving.append(self._not_left[heading] ^ not_left)
+            self._not_left[heading] = not_left
+        return leaving
+
+    def heading_before(self, point: int, heading: int) -> int:
+        turns = (before for before in _ACROSS[heading] if self._turned[heading, before] & point)
+        return next(turns, heading)
 
 
 class Maze:
@@ -86,35 +117,28 @@ class Maze:
         due: defaultdict[int, Fronts] = defaultdict(lambda: [0] * 4)
         for (point, heading), price in starts.items():
             due[price][heading] |= self._points([point])
-        unseen = [self._field] * 4
-        reached: dict[int, Fronts] = {}
+        trail = _Trail(self._field)
+        recent: dict[int, Fronts] = {}
         arrivals: list[tuple[int, int, Position]] = []
         while due and not (arrivals and min(arrivals)[0] <= min(due)):
             price = min(due)
-            fronts = reached[price] = due.pop(price)
+            fronts = recent[price] = due.pop(price)
             for heading in HEADINGS:
-                fronts[heading] &= unseen[heading]
-                unseen[heading] ^= fronts[heading]
                 if arrived := fronts[heading] & ends[heading]:
                     fronts[heading] ^= arrived
                     found = [(point, heading) for point in self._each(arrived)]
                     arrivals += [(price + goals[goal], price, goal) for goal in found]
-            self._spread(reached, price, ground, due)
+            if any(fronts):
+                due.setdefault(price + BEND, [0] * 4)
+            leaving = trail.leave(fronts, turning=recent.pop(price - BEND, [0] * 4))
+            self._step(leaving, price, ground, due)
         if not arrivals:
             return None
-        total, price, goal = min(arrivals)
-        return Way(self._trace(goal, price, reached, ground), total)
+        total, _, goal = min(arrivals)
+        return Way(self._trace(goal, starts, trail), total)
 
-    def _spread(
-        self, reached: dict[int, Fronts], price: int, ground: _Ground, due: dict[int, Fronts]
-    ) -> None:
-        """One step on: straight from what this price has reached, or turning from a cheaper one."""
-        fronts, earlier = reached[price], reached.get(price - BEND, [0] * 4)
-        turning = earlier[DOWN] | earlier[UP], earlier[RIGHT] | earlier[LEFT]
-        if any(fronts):
-            due.setdefault(price + BEND, [0] * 4)
-        for heading in HEADINGS:
-            front = fronts[heading] | turning[heading % 2]
+    def _step(self, leaving: Fronts, price: int, ground: _Ground, due: dict[int, Fronts]) -> None:
+        for heading, front in enumerate(leaving):
             shift = self._stride if heading % 2 else 1
             moved = front << shift if heading in (RIGHT, DOWN) else front >> shift
             if free := moved & ground.free[heading]:
@@ -122,23 +146,14 @@ class Maze:
             if tolled := moved & ground.tolled[heading]:
                 due[price + 1 + self._crossing][heading] |= tolled
 
-    def _trace(
-        self, goal: Position, price: int, reached: dict[int, Fronts], ground: _Ground
-    ) -> list[Point]:
-        """Back to the start, which is the position that no cheaper one leads to."""
+    def _trace(self, goal: Position, starts: Container[Position], trail: _Trail) -> list[Point]:
         (x, y), heading = goal
         points = [(x, y)]
-        while True:
-            price -= 1 + self._crossing * (ground.tolled[heading] >> self._index((x, y)) & 1)
+        while ((x, y), heading) not in starts:
             x, y = x - STEPS[heading][0] * self._pitch, y - STEPS[heading][1] * self._pitch
-            here = 1 << self._index((x, y))
-            for turn, toll in (0, 0), (1, BEND), (3, BEND):
-                if price - toll in reached and reached[price - toll][(heading + turn) % 4] & here:
-                    price, heading = price - toll, (heading + turn) % 4
-                    points.append((x, y))
-                    break
-            else:
-                return points[::-1]
+            heading = trail.heading_before(1 << self._index((x, y)), heading)
+            points.append((x, y))
+        return points[::-1]
 
     def _area(self, box: Box) -> int:
         left = max(-(-box.left // self._pitch) - self._left, 0)
