@@ -198,15 +198,20 @@ def _conclude(change: PendingChange) -> None:
         )
 
 
-def is_unflagged(instance: Instance) -> bool:
-    """Whether it cannot be read, and nothing on disk says so yet."""
-    flagged = instance.is_final or any(task.kind == "reread" for task in instance.tasks.values())
-    return isinstance(instance.state, Unreadable) and not flagged
+def is_unflagged(process: Process, instance: Instance) -> bool:
+    """Whether it cannot be read, and nothing on disk says so yet.
+
+    A finished instance needs no incident, unless it is still to be upgraded: until then its
+    projections may have no rows, and no list would show it.
+    """
+    is_done_with = instance.is_final and instance.version >= process.version
+    flagged = any(task.kind == "reread" for task in instance.tasks.values())
+    return isinstance(instance.state, Unreadable) and not (is_done_with or flagged)
 
 
 def flag_unreadable(change: PendingChange) -> None:
     instance, now = change.instance, change.now
-    if isinstance(instance.state, Unreadable) and is_unflagged(instance):
+    if isinstance(instance.state, Unreadable) and is_unflagged(change.process, instance):
         name, entered = f"{READ_STATE}@{instance.entered}", instance.entered
         task = Task(name, "reread", READ_STATE, entered, instance.seq, now, None)
         change.add_fact(journal.FoundUnreadable, task, error=instance.state.error)

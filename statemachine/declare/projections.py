@@ -19,6 +19,8 @@ class StepRecord:
 
     instance_id: str
     key: str
+    opened_by: int
+    """The number of the journal entry that opened the step."""
     step: str
     item: str | None
     at: datetime

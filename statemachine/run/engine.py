@@ -163,7 +163,7 @@ class Engine:
 
     async def _flagged(self, instance: Instance) -> Instance:
         """Whoever first finds an instance unreadable makes that an incident."""
-        if decisions.is_unflagged(instance):
+        if decisions.is_unflagged(self.process, instance):
             with suppress(StorageUnavailable):
                 return await self._change(instance.id, decisions.flag_unreadable)
         return instance

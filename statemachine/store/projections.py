@@ -17,7 +17,7 @@ from statemachine.declare.errors import StorageUnavailable
 from statemachine.declare.model import Stored, Unreadable
 from statemachine.declare.process import Process
 from statemachine.declare.projections import Projection, StepRecord
-from statemachine.declare.tasks import item_in, key_of, slot_in
+from statemachine.declare.tasks import entry_in, item_in, key_of, slot_in
 from statemachine.store.bulk import execute_many
 from statemachine.store.codec import Values
 
@@ -106,9 +106,9 @@ def _records(
             finished, result = True, fact.result
         if not fact.task.startswith("watch:"):
             key, note = key_of(instance_id, fact.task), notes.get(fact.task)
-            item = item_in(slot_in(fact.task))
+            entry, item = entry_in(fact.task), item_in(slot_in(fact.task))
             records.append(
-                StepRecord(instance_id, key, fact.step, item, at, finished, result, note)
+                StepRecord(instance_id, key, entry, fact.step, item, at, finished, result, note)
             )
     return records
 

@@ -16,7 +16,8 @@ def erase(connection: Connection, process: Process, instance_id: str) -> None:
     instance = queries.snapshot(connection, process, instance_id)
     if not instance.is_final:
         raise Refused("it has not finished", state=instance.state_name)
-    if still_open := [f"{t.kind} {t.step}" for t in instance.tasks.values() if not t.is_timer]:
+    blocking = (t for t in instance.tasks.values() if not t.is_timer and t.kind != "reread")
+    if still_open := [f"{task.kind} {task.step}" for task in blocking]:
         raise Refused(f"still open: {', '.join(still_open)}", state=instance.state_name)
     projections.erase(connection, process, instance_id)
     for table in (journal, tasks):

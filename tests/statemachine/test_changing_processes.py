@@ -166,6 +166,21 @@ async def test_an_upgrade_that_fails_is_that_instances_incident_until_it_is_mend
         assert await run.differences() == {}
 
 
+async def test_a_finished_instance_whose_upgrade_fails_is_an_incident_and_can_be_erased(boot):
+    async with boot() as run:
+        kept, erased = [await run.quoted() for _ in range(2)]
+        for order in kept, erased:
+            await run.after(24 * HOUR, order)
+    async with boot(changed(PRINT_SHOP, version=2, upgrade=lambda state, past: 1 / 0)) as run:
+        await run.settled(erased)
+        assert (await run.engine.census()).incidents_by_state == {"Dropped": 2}
+        await run.engine.erase(erased.id)
+    async with boot(with_nudge()) as run:
+        mended = await run.settled(await run.engine.retry(kept.id))
+        assert (mended.version, mended.incident) == (2, None)
+        assert await run.differences() == {}
+
+
 async def test_a_signal_upgrades_its_instance_if_no_runner_has(run, shop):
     order = await run.quoted()
     engine = Engine(with_nudge(), run.engine.database, shop, clock=run.clock)

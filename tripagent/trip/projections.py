@@ -55,14 +55,12 @@ def _holding_rows(instance: Instance) -> list[HoldingRow]:
 def _mail_row(record: StepRecord) -> MailRow | None:
     if (outgoing := record.note(Outgoing)) is None:
         return None
-    # A step's key is the trip's id, the number of the entry that opened it, and its name.
-    entry = int(record.key.removeprefix(f"{record.instance_id}-").partition("-")[0])
     mail = outgoing.mail
     return MailRow(
         instance_id=record.instance_id,
         message_id=mail.message_id,
         written_at=mail.written_at,
-        position=entry * 100 + _RANKS[record.step],
+        position=record.opened_by * 100 + _RANKS[record.step],
         to=mail.to,
         for_operator=mail.for_operator,
         subject=mail.subject,
