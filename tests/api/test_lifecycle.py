@@ -237,6 +237,16 @@ async def test_erasing_leaves_no_personal_data_and_keeps_seats_and_key(serve, tm
     assert (await app.ask())["state"] == "NoMatch"
 
 
+async def test_invisible_characters_in_criteria_make_no_other_body(app):
+    async def post(wishes):
+        body = {"question": QUESTION, "criteria": {"wishes": wishes}}
+        return (await app.http.post("/trips", json=body, headers={"Idempotency-Key": "k"})).json()
+
+    pasted, typed = await post("quiet\u00a0room\u200b"), await post("quiet room")
+
+    assert (pasted["criteria"]["wishes"], pasted["id"]) == ("quiet room", typed["id"])
+
+
 async def test_a_key_gives_its_trip_again_even_after_departure_but_not_for_another_body(app):
     key = {"Idempotency-Key": "k"}
     trip = await app.settled(

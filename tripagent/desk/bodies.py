@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from tripagent.domain.criteria import FIRST_DAY, LAST_DAY, StatedCriteria
 from tripagent.domain.request import MAX_TRAVELLERS
-from tripagent.domain.text import one_line
+from tripagent.domain.text import printable
 from tripagent.domain.travellers import Name, Phone, Traveller
 
 LONGEST_QUESTION = 4000
@@ -93,6 +93,6 @@ class ResolveBody(BaseModel):
     step: str | None = Field(
         None, max_length=200, description="The incident's `step`. With it, a repeat is refused."
     )
-    reference: Annotated[str, Field(max_length=200), AfterValidator(one_line)] | None = Field(
+    reference: Annotated[str, Field(max_length=200), AfterValidator(printable)] | None = Field(
         None, description="The supplier's booking reference; needed when a purchase is `done`."
     )

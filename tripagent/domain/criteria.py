@@ -9,7 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
 
 from tripagent.domain.language import Language
 from tripagent.domain.request import Cabin, Journey, Limits, Part, Party, Place, Stay, TripRequest
-from tripagent.domain.text import one_line
+from tripagent.domain.text import printable
 from tripagent.domain.value import Value
 
 LARGEST_BUDGET = Decimal(10) ** 12
@@ -28,13 +28,13 @@ def _each_once(parts: tuple[Part, ...]) -> tuple[Part, ...]:
     return tuple(sorted(set(parts), reverse=True))
 
 
-_Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(one_line)]
+_Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(printable)]
 _Code = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, max_length=3)]
 _Day = Annotated[date, Field(ge=FIRST_DAY, le=LAST_DAY)]
 _Age = Annotated[int, Field(ge=0, le=OLDEST_CHILD)]
 _Budget = Annotated[Decimal, Field(ge=Decimal("0.01"), le=LARGEST_BUDGET, max_digits=30)]
 _Parts = Annotated[tuple[Part, ...], Field(min_length=1), AfterValidator(_each_once)]
-_Wishes = Annotated[str, StringConstraints(max_length=4000), AfterValidator(one_line)]
+_Wishes = Annotated[str, StringConstraints(max_length=4000), AfterValidator(printable)]
 
 
 class StatedPlace(Value):

@@ -3,7 +3,7 @@
 from email_validator import EmailNotValidError, validate_email
 
 from tripagent.domain.request import MAX_NIGHTS, MAX_TRAVELLERS
-from tripagent.domain.text import one_line
+from tripagent.domain.text import printable
 from tripagent.places import centre
 from tripagent.reading.draft import Draft
 
@@ -82,5 +82,5 @@ def check_recipient(addresses: tuple[str, ...], draft: Draft) -> str | None:
         # `test_environment` admits the domain .test, and makes no DNS query.
         return validate_email(addresses[0][: LONGEST_ADDRESS + 1], test_environment=True).normalized
     except EmailNotValidError:
-        draft.ask("email", "email_invalid", address=one_line(addresses[0])[:60])
+        draft.ask("email", "email_invalid", address=printable(addresses[0])[:60])
         return None

@@ -32,7 +32,7 @@ class When:
 
 
 @dataclass(frozen=True)
-class Stay:
+class Length:
     nights: int
     in_days: bool = False
     """Three days may hold two nights or three."""
@@ -99,18 +99,18 @@ def _two_more_nights(n: int = 1, week: bool = False, fewer: bool = False) -> int
 
 
 @LENGTHS.piece("stay", "(?<! month) count [or dash to] n=count (days | night | week=week)")
-def _three_or_four_nights(n: int, week: bool = False) -> Stay:
-    return Stay(_days(n, week), exact=False)
+def _three_or_four_nights(n: int, week: bool = False) -> Length:
+    return Length(_days(n, week), exact=False)
 
 
 @LENGTHS.piece("stay", "(n=count | a)? week half")
-def _a_week_and_a_half(n: int = 1) -> Stay:
-    return Stay(7 * n + 3, exact=False)
+def _a_week_and_a_half(n: int = 1) -> Length:
+    return Length(7 * n + 3, exact=False)
 
 
 @LENGTHS.piece("stay", f"{_HOW_MANY} week and rest=count [days night]")
-def _two_weeks_and_three_days(rest: int, n: int = 1) -> Stay:
-    return Stay(7 * n + rest)
+def _two_weeks_and_three_days(rest: int, n: int = 1) -> Length:
+    return Length(7 * n + rest)
 
 
 @LENGTHS.piece(
@@ -122,13 +122,13 @@ def _two_weeks_and_three_days(rest: int, n: int = 1) -> Stay:
     "n=nights",
     "(?<= for) the night (?= of)",
 )
-def _five_nights(n: int = 1, week: bool = False) -> Stay:
-    return Stay(_days(n, week))
+def _five_nights(n: int = 1, week: bool = False) -> Length:
+    return Length(_days(n, week))
 
 
 @LENGTHS.piece("stay", "n=count dash? days")
-def _five_days(n: int) -> Stay:
-    return Stay(n, in_days=True)
+def _five_days(n: int) -> Length:
+    return Length(n, in_days=True)
 
 
 @RULES.piece("date", "figures=figures")

@@ -18,7 +18,7 @@ from functools import cache, cached_property
 from itertools import combinations
 from typing import Any, TypeVar
 
-from tripagent.domain.text import one_line
+from tripagent.domain.text import printable
 from tripagent.locales.phrasebook import LOCALES
 from tripagent.reading.vocabulary import NUMBER_TAGS, Meanings, meanings_of, vocabulary, word_file
 
@@ -97,7 +97,7 @@ class Terms(Sequence[Term]):
 
     def quote(self, at: int) -> str:
         """The term as it was written, in a form that a question can repeat."""
-        return one_line(self.text[self._terms[at].start : self._terms[at].end][:LONGEST_QUOTE])
+        return printable(self.text[self._terms[at].start : self._terms[at].end][:LONGEST_QUOTE])
 
 
 class Pattern:

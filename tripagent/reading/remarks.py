@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tripagent.domain.text import one_line
+from tripagent.domain.text import printable
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import Pattern, Terms
 
@@ -37,7 +37,7 @@ def _wishes(terms: Terms) -> Iterator[str]:
         while "wish" not in terms[end - 1] and _LOOSE_END.fills(terms, end - 1, end):
             end -= 1
         if end - start > 1 or "small" not in terms[start]:  # "preferably" alone wishes nothing
-            yield one_line(terms.text[terms[start].start : terms[end - 1].end])
+            yield printable(terms.text[terms[start].start : terms[end - 1].end])
 
 
 def recipients(terms: Terms) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from tripagent.domain.criteria import FIRST_DAY, LAST_DAY
 from tripagent.places import centre, distance_km
 from tripagent.reading.calendar_days import day_comes_first, readings
-from tripagent.reading.dates import Stay, When, consecutive
+from tripagent.reading.dates import Length, When, consecutive
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import Pattern, Terms
 
@@ -262,7 +262,7 @@ def _shift(terms: Terms, draft: Draft, back_is_given: bool) -> None:
 
 
 def _count_nights(terms: Terms, draft: Draft, back_is_given: bool) -> None:
-    stays: list[Stay] = list(dict.fromkeys(stay for _, stay in terms.tagged("stay")))
+    stays: list[Length] = list(dict.fromkeys(stay for _, stay in terms.tagged("stay")))
     stays = [stay for stay in stays if not stay.in_days] or stays
     if not stays:
         return
