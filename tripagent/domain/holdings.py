@@ -14,7 +14,7 @@ from tripagent.domain.request import Part
 from tripagent.domain.value import Value
 
 
-class Terms(Value):
+class RefundTerms(Value):
     """What cancelling brings back, as it was promised at the sale."""
 
     refundable: bool | None = None
@@ -46,7 +46,7 @@ class Holding(Value):
     """The offer, at the price that was accepted."""
     paid: tuple[Money, ...]
     """In the currencies that were charged."""
-    terms: Terms
+    terms: RefundTerms
 
 
 def holdings_of(bought: Iterable[tuple[Item, Purchase]]) -> Iterator[Holding]:
@@ -60,5 +60,5 @@ def holdings_of(bought: Iterable[tuple[Item, Purchase]]) -> Iterator[Holding]:
             reference=purchase.reference,
             item=item,
             paid=purchase.charges,
-            terms=Terms.of(item.offer),
+            terms=RefundTerms.of(item.offer),
         )

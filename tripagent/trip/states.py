@@ -9,7 +9,7 @@ from statemachine import State
 from tripagent.domain.holdings import Holding
 from tripagent.domain.offers import LostOffer
 from tripagent.domain.options import TripOption
-from tripagent.domain.purchases import BookingConfirmation
+from tripagent.domain.purchases import BookingConfirmation, Purchase
 from tripagent.domain.reasons import Reason, from_prose
 from tripagent.domain.request import Part, TripRequest
 from tripagent.domain.travellers import TripSelection
@@ -78,8 +78,12 @@ class AwaitingApproval(WithSelection):
 
 
 class Booking(WithSelection):
-    ordered_from: dict[Part, str] = Field(default_factory=dict)
-    """The suppliers of orders that were sent without their names. See `upgrading`."""
+    """Its own fields are only for a booking that began in version 1. See `upgrading`."""
+
+    offered_by: dict[Part, str] = Field(default_factory=dict)
+    """The suppliers, for orders whose notes do not name them."""
+    recovered: tuple[Purchase, ...] = ()
+    """What was bought by then, with who sold it and on whose word."""
 
 
 class Booked(WithSelection):

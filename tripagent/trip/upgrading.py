@@ -23,32 +23,31 @@ _OFFER_IDS = {
 
 
 def upgrade(state: State, past: Past) -> State:
-    if past.version > 1:
+    if past.version > 1 or not isinstance(state, Booking | Booked):
         return state
+    items = state.selection.option.items
+    purchases = [it for item in items if (it := _purchase(state, item, past))]
     if isinstance(state, Booked):
-        bought = [(item, _purchase(state, item, past)) for item in state.selection.option.items]
-        return state.model_copy(update={"holdings": tuple(holdings_of(bought))})
-    if isinstance(state, Booking):
-        # Its holdings are made when it is booked, partly from results that name no supplier.
-        suppliers = {it.part: _supplier(state, it, past) for it in state.selection.option.items}
-        known = {part: supplier for part, supplier in suppliers.items() if supplier}
-        return state.model_copy(update={"ordered_from": known})
-    return state
+        holdings = holdings_of(zip(items, purchases, strict=True))
+        return state.model_copy(update={"holdings": tuple(holdings)})
+    offered_by = {item.part: maker for item in items if (maker := _maker(state, item))}
+    return state.model_copy(update={"offered_by": offered_by, "recovered": tuple(purchases)})
 
 
-def _purchase(booked: Booked, item: Item, past: Past) -> Purchase:
+def _purchase(state: WithSelection, item: Item, past: Past) -> Purchase | None:
     purchase = past.result_of(PURCHASES[item.part])
-    assert purchase is not None, "a trip is booked only once every item has been bought"
-    supplier = _supplier(booked, item, past)
-    # The operator's word stored the reference as the id. Only LiteAPI's own are the same.
+    if purchase is None:
+        return None
+    note = past.note_of(PURCHASES[item.part], PurchaseNote)
+    # If no order of ours stood, the operator may have bought it anywhere.
+    supplier = _maker(state, item) if note and note.may_have_sold else None
+    # The operator's word stored the reference as the id. LiteAPI's references are its ids.
     vouched = purchase.supplier_id == purchase.reference and supplier != "liteapi"
     return purchase.model_copy(update={"supplier": supplier, "vouched": vouched})
 
 
-def _supplier(state: WithSelection, item: Item, past: Past) -> str | None:
-    """Who was sent the order. Only the maker of an offer could quote it, so its id tells."""
-    if past.note_of(PURCHASES[item.part], PurchaseNote) is None:
-        return None  # no order went out, so the operator may have bought it anywhere
+def _maker(state: WithSelection, item: Item) -> str | None:
+    """Only the maker of an offer could quote it, so that is who any order went to."""
     if state.trip.demo:
         return "demo"
     return next((name for name, ids in _OFFER_IDS.items() if ids.fullmatch(item.offer.id)), None)

@@ -2,7 +2,11 @@
 
 import pytest
 
+from statemachine import NeedsOperator
 from tests.api.harness import running
+from tests.api.spies import Script, spying
+from tests.fakes import duffel
+from tests.fakes.supplier import Fault
 from tests.tripagent.trip.booking import BY_HAND, state_of, suppliers_of, with_no_flight_ordered
 from tests.upgrade.dump import DUMPS
 from tests.upgrade.scripts import restore, rows
@@ -12,7 +16,7 @@ from tripagent.trip.upgrading import upgrade
 
 
 class Unnamed:
-    """A trip's past as version 1 would have journalled it, with no supplier's name."""
+    """A trip's past as version 1 would have journalled it, with no supplier and nobody's word."""
 
     version = 1
 
@@ -20,7 +24,8 @@ class Unnamed:
         self._entries = entries
 
     def result_of(self, step):
-        return step.result_shape.validate(self._last(step, "result"))
+        result = self._last(step, "result")
+        return result and step.result_shape.validate(result)
 
     def note_of(self, step, kind):
         note = self._last(step, "note")
@@ -28,8 +33,9 @@ class Unnamed:
 
     def _last(self, step, key):
         facts = [entry.data for entry in self._entries if entry.data.get("step") == step.name]
-        values = [fact[key] | {"supplier": None} for fact in facts if key in fact]
-        return values[-1] if values else None
+        values = [fact[key] for fact in facts if key in fact]
+        later = ("supplier", "vouched")
+        return {k: v for k, v in values[-1].items() if k not in later} if values else None
 
 
 async def recovered(app, trip, booked):
@@ -55,6 +61,37 @@ async def test_no_supplier_is_guessed_for_what_was_never_ordered(database_url, m
 
     assert suppliers_of(booked) == [None, "liteapi"]
     assert booked.holdings[0].reference == BY_HAND["reference"]
+
+
+@pytest.mark.parametrize(
+    ("status", "error", "supplier"),
+    [(500, "internal_server_error", "duffel"), (422, "insufficient_balance", None)],
+)
+async def test_the_operators_word_is_recovered_as_it_is_recorded_today(
+    database_url, markets, airline, status, error, supplier
+):
+    airline.misbehave("order", Fault(duffel.error(status, error)))
+    async with running(database_url, **markets["live"]) as app:
+        trip = await app.book(await app.ask())
+        await app.pass_time(step=10, seconds=30)
+        booked = await state_of(app, await app.signal(trip, "resolve", BY_HAND))
+
+        assert await recovered(app, trip, booked) == booked
+    assert (booked.holdings[0].supplier, booked.holdings[0].supplier_id) == (supplier, None)
+
+
+async def test_a_booking_under_way_learns_that_its_room_rests_on_the_operators_word(
+    database_url, markets
+):
+    script = Script()
+    script.errors = {f"{part}.purchase": [NeedsOperator("no")] for part in ("stays", "flights")}
+    async with running(database_url, agents=spying(script), **markets["catalog"]) as app:
+        trip = await app.signal(await app.book(await app.ask()), "resolve", BY_HAND)
+        past = Unnamed(await app.runtime.engine.history(trip["id"]))
+
+        [room] = upgrade(await state_of(app, trip), past).recovered
+
+    assert (room.reference, room.supplier, room.vouched) == (BY_HAND["reference"], None, True)
 
 
 async def test_the_dumps_trips_hold_what_the_ledger_sold_them(database_url, tmp_path):

@@ -139,7 +139,8 @@ def trip_booked(work: Work[Booking]) -> TripBooked:
 def _purchase(work: Work[Booking], part: Part) -> Purchase:
     purchase = work.result_of(PURCHASES[part])
     assert purchase is not None, "every item of the option has been bought"
-    return purchase.sold_by(purchase.supplier or work.state.ordered_from.get(part))
+    same = (each for each in work.state.recovered if each.supplier_id == purchase.supplier_id)
+    return next(same, purchase)
 
 
 def _total(

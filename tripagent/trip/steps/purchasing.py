@@ -64,6 +64,11 @@ class PurchaseNote(Value):
     overcharged: Purchase | None = None
     """What was bought above the accepted price: the operator's to keep or to cancel."""
 
+    @property
+    def may_have_sold(self) -> bool:
+        """False once every call has proved to have bought nothing."""
+        return bool(self.calls_in_doubt or self.look_first)
+
 
 class MissingReference(ValueError):
     """The operator said "done" of a purchase without giving its reference."""
@@ -210,7 +215,7 @@ class Buyer:
     async def watch(self) -> Purchase | None:
         """After the operator's "not done": keep looking, in case the order turns up."""
         note = self._context.note(PurchaseNote)
-        if note is None or not (note.calls_in_doubt or note.look_first):
+        if note is None or not note.may_have_sold:
             return None
         watched = self._now() - self._context.since
         is_over = watched >= (WATCH_UNREPORTED_FOR if note.running_until else WATCH_FOR)
@@ -262,13 +267,7 @@ def settle(attempt: Attempt[Booking], chosen: Chosen, resolution: Resolution) ->
     if resolution.done:
         if not resolution.reference:
             raise MissingReference("a purchase that is done needs the supplier's reference")
-        charges = (note.overcharged or note.quote).charges if note else chosen.offer.charges
-        reference = resolution.reference
-        purchase = Purchase(
-            reference=reference, supplier_id=reference, charges=charges, vouched=True
-        )
-        # With no note no order was sent, and the operator may have bought it anywhere.
-        return purchase.sold_by(note.supplier if note else None)
+        return _vouched_for(resolution.reference, chosen, note)
     running_until: datetime | None = note.running_until if note else None
     if running_until and resolution.at < running_until:
         raise Refused(
@@ -276,3 +275,13 @@ def settle(attempt: Attempt[Booking], chosen: Chosen, resolution: Resolution) ->
             state=Booking.__name__,
         )
     raise chosen.lost("not_booked")
+
+
+def _vouched_for(reference: str, chosen: Chosen, note: PurchaseNote | None) -> Purchase:
+    charges = (note.overcharged or note.quote).charges if note else chosen.offer.charges
+    purchase = Purchase(reference=reference, supplier_id=reference, charges=charges, vouched=True)
+    if note is None or not note.may_have_sold:
+        return purchase  # no order of ours stands, so the operator may have bought it anywhere
+    if note.overcharged and note.overcharged.reference == reference:
+        purchase = note.overcharged
+    return purchase.sold_by(note.supplier or chosen.booking.offered_by.get(chosen.part))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, cast
 
-from statemachine import Failure
+from statemachine import Failure, NeedsOperator
 from tripagent.agents import BookingService
 from tripagent.domain.money import Money, by_currency
 from tripagent.domain.offers import Flight, LostOffer, Offer
@@ -85,7 +85,10 @@ def chosen_parts(booking: Booking) -> dict[Part, Chosen]:
     """In the order in which they are bought."""
     option = booking.selection.option
     items: list[Item] = [*option.stays, *option.flights]
-    return {item.part: Chosen(booking, item) for item in items}
+    parts = {item.part: Chosen(booking, item) for item in items}
+    if len(parts) < len(items):
+        raise NeedsOperator("only one flight offer and one stay can be bought for a trip")
+    return parts
 
 
 async def requote_all(parts: Iterable[Chosen], agents: Agents) -> dict[Part, Quote]:
