@@ -12,10 +12,8 @@ from pydantic import BaseModel
 
 from api.pages.booking_form import read_choice
 from api.pages.forms import Form
-from api.pages.rendering import say
 from statemachine import Refused
 from tripagent.desk import (
-    MAX_ROUNDS,
     AlreadyDone,
     Desk,
     Incomplete,
@@ -33,7 +31,6 @@ from tripagent.desk.bodies import (
     ResolveBody,
 )
 from tripagent.domain.language import Language
-from tripagent.domain.travellers import Objection
 from tripagent.presenting import in_words
 
 
@@ -52,16 +49,7 @@ async def submit(desk: Desk, visit: Visit, form: Form, language: Language) -> No
         form.reject("question", *(each.question for each in incomplete.reading.questions))
     except Invalid as invalid:
         for objection in invalid.objections:
-            _reject(form, objection, language)
-
-
-def _reject(form: Form, objection: Objection, language: Language) -> None:
-    match objection.field:
-        case "rounds":
-            form.reject("question", say(language, "no_rounds_left", most=MAX_ROUNDS))
-        case "reference":
-            form.reject("reference", "A purchase that is done needs the supplier’s reference.")
-        case field:
+            field = "question" if objection.field == "rounds" else objection.field
             form.reject(field, in_words(objection.reason, language))
 
 

@@ -64,7 +64,7 @@ async def _show(
 ) -> Response:
     view = desk.view(visit)
     address, trip = f"console/trips/{view.id}", view.particulars
-    diagram = await trip_diagram(request, desk.engine, view.id, view.state)
+    diagram = await trip_diagram(request, desk, visit, view.state)
     return console_page(
         request,
         "trip",

@@ -12,7 +12,8 @@ from fastapi import Request
 from api.http.routes.drawings import drawing
 from api.pages.rendering import own_address
 from diagrams import MEDIA_TYPES
-from statemachine import Census, Engine
+from statemachine import Census
+from tripagent.desk import PROCESS, Desk, Visit
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,27 +49,27 @@ class Diagram:
         return f"{path}?{query}{'&' * bool(query)}{urlencode({'phase': self.phase})}"
 
 
-async def process_diagram(request: Request, engine: Engine, census: Census) -> Diagram:
+async def process_diagram(request: Request, census: Census) -> Diagram:
     """The process, with a count of the trips at each place."""
-    under_way = [name for name, state in engine.process.states.items() if not state.is_final]
+    under_way = [state.name for state in PROCESS.states if state.kind != "final"]
     busiest = max(under_way, key=lambda name: census.by_state.get(name, 0))
     phase = request.query_params.get("phase")
     svg = await drawing("overview.svg", phase=phase, census=census)
-    return Diagram(svg, phase, _levels(request, engine), busiest, "diagrams", of_a_trip=False)
+    return Diagram(svg, phase, _levels(request), busiest, "diagrams", of_a_trip=False)
 
 
-async def trip_diagram(request: Request, engine: Engine, trip_id: str, state: str) -> Diagram:
+async def trip_diagram(request: Request, desk: Desk, visit: Visit, state: str) -> Diagram:
     """The process, with the way that one trip has taken."""
     try:
-        progress = await engine.progress(trip_id)
+        progress = await desk.progress(visit)
     except (ValueError, KeyError):  # damaged rows must not hide the page that tells of them
         progress = None
-    phase, folder = request.query_params.get("phase"), f"trips/{trip_id}/diagrams"
+    phase, folder = request.query_params.get("phase"), f"trips/{visit.trip_id}/diagrams"
     svg = await drawing("overview.svg", phase=phase, progress=progress)
-    return Diagram(svg, phase, _levels(request, engine), state, folder, of_a_trip=True)
+    return Diagram(svg, phase, _levels(request), state, folder, of_a_trip=True)
 
 
-def _levels(request: Request, engine: Engine) -> list[Level]:
+def _levels(request: Request) -> list[Level]:
     """Each keeps the rest of the page as it is, such as the filter on the trips."""
     others = {key: value for key, value in request.query_params.items() if key != "phase"}
 
@@ -76,4 +77,4 @@ def _levels(request: Request, engine: Engine) -> list[Level]:
         query = urlencode(others if phase is None else others | {"phase": phase})
         return Level(phase, f"{own_address(request)}{'?' * bool(query)}{query}#diagram")
 
-    return [level(None), *(level(phase.name) for phase in engine.process.describe().phases)]
+    return [level(None), *(level(phase.name) for phase in PROCESS.phases)]

@@ -113,7 +113,7 @@ async def _show(
     understood: list[Fact] | None = None,
 ) -> Response:
     found = await desk.overview(actor, listing, PAGE_SIZE)
-    diagram = await process_diagram(request, desk.engine, found.census)
+    diagram = await process_diagram(request, found.census)
     return console_page(
         request,
         "overview",

@@ -21,10 +21,10 @@ from api.pages.rendering import (
 )
 from api.pages.trip_view import present_trip, travellers_address
 from statemachine import Refused, UnknownInstance
-from tripagent.desk import Actor, Particulars, Stage, TripView, Visit
+from tripagent.desk import Actor, Declined, Particulars, Stage, TripView, Visit
 from tripagent.domain.language import Language
 from tripagent.locales.phrasebook import LOCALES
-from tripagent.presenting import moment
+from tripagent.presenting import in_words, moment
 
 _TOLD_BY_MAIL: set[Stage] = {"options", "no_match", "awaiting_approval", "canceled", "expired"}
 _WHEN_STUCK: dict[Stage, str] = {
@@ -89,8 +89,9 @@ async def traveller_form(
     view = desk.view(visit)
     try:
         await actions.submit(desk, visit, form, view.language)
-    except Refused:
-        return _show(request, desk.view(await visit.afresh()), form, refused=True)
+    except Refused as refusal:
+        told = _in_plain_words(refusal, view.language)
+        return _show(request, desk.view(await visit.afresh()), form, told)
     if form.errors:
         return _show(request, view, form)
     return see_other(request, travellers_address(view.id, _readable(view)))
@@ -104,7 +105,14 @@ async def traveller_calendar(desk: DeskInUse, visit: _LinkHolder) -> Response:
     return Response(calendar, headers=headers, media_type="text/calendar")
 
 
-def _show(request: Request, view: TripView, form: Form, *, refused: bool = False) -> Response:
+def _in_plain_words(refusal: Refused, language: Language) -> str:
+    """A rule's reason is given. Any other refusal is about a state, which the page itself shows."""
+    if isinstance(refusal, Declined) and refusal.guards:
+        return say(language, "declined", reason=in_words(refusal.reason, language))
+    return say(language, "moved_on")
+
+
+def _show(request: Request, view: TripView, form: Form, refusal: str | None = None) -> Response:
     trip, language, option_id = _readable(view), view.language, form.value("option_id")
     shown, address = present_trip(trip, language), travellers_address(view.id, trip)
     heading, body = _headline(view, trip)
@@ -113,12 +121,12 @@ def _show(request: Request, view: TripView, form: Form, *, refused: bool = False
     return page(
         request,
         "traveller.html",
-        409 if refused else 422 if form.errors else 200,
+        409 if refusal else 422 if form.errors else 200,
         language,
         demo=trip.demo,
         live=None if view.status == "finished" else news,
         working=view.status == "working",
-        refusal=say(language, "moved_on") if refused and not is_old_choice else None,
+        refusal=None if is_old_choice else refusal,
         trip_id=view.id,
         trip=shown,
         signals=view.signals,

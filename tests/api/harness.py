@@ -97,7 +97,7 @@ class App:
 async def running(
     database_url, *, clock=None, agents=None, run_trips=True, max_working=MAX_WORKING, **settings
 ):
-    """`staff` replaces agents: a dict of `Staff`'s fields, or a function of the wired `Staff`."""
+    """`agents` replaces some: a dict of `Agents`' fields, or a function of the wired `Agents`."""
     clock = clock or ManualClock(NOW)
     async with (
         open_runtime(

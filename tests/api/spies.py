@@ -26,7 +26,7 @@ class Spy:
 
 
 def spying(before):
-    """For `staff=`."""
+    """For `agents=`."""
 
     def swap_agents(agents):
         which = "demo" if agents.is_demo else "real"

@@ -10,17 +10,16 @@ from tripagent.desk.desk import PROCESS, Desk
 from tripagent.desk.gist import Gist
 from tripagent.desk.history import Happening, Report
 from tripagent.desk.overview import Listing, Summary
-from tripagent.desk.refusals import AlreadyDone, Forbidden, Invalid
+from tripagent.desk.refusals import AlreadyDone, Declined, Forbidden, Invalid
 from tripagent.desk.views import Particulars, Stage, TripView
-from tripagent.trip.guards import MAX_ROUNDS
 from tripagent.trip.steps.reading import Incomplete
 
 __all__ = [
-    "MAX_ROUNDS",
     "OPERATOR",
     "PROCESS",
     "Actor",
     "AlreadyDone",
+    "Declined",
     "Desk",
     "Forbidden",
     "Gist",

@@ -9,21 +9,21 @@ from tripagent.trip.roster import Agents
 
 
 @dataclass(frozen=True)
-class Call:
+class Caller:
     engine: Engine
     agents: Agents
     actor: Actor
 
 
 @dataclass(frozen=True)
-class Opening(Call):
-    """A call that starts a trip."""
+class Opening(Caller):
+    """One who starts a trip."""
 
     key: StartKey | None
 
 
 @dataclass(frozen=True)
-class Visit(Call):
+class Visit(Caller):
     """An actor at a trip that they may see, as it stood when they came."""
 
     instance: Instance

@@ -18,7 +18,7 @@ from tripagent.desk.bodies import (
     ResolveBody,
     TripBody,
 )
-from tripagent.desk.calls import Call, Visit
+from tripagent.desk.calls import Caller, Visit
 from tripagent.desk.repeats import (
     Repeat,
     ended_its_round,
@@ -29,7 +29,7 @@ from tripagent.desk.repeats import (
 )
 from tripagent.trip.signals import ApproveTrip, BookTrip, CancelTrip, NameSupplier, RefineTrip
 
-C = TypeVar("C", bound=Call)
+C = TypeVar("C", bound=Caller)
 B = TypeVar("B", bound=BaseModel)
 
 

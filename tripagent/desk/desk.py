@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from statemachine import Engine, Refused, StartKey, Status, UnknownInstance
+from statemachine import Engine, Progress, Refused, StartKey, Status, UnknownInstance
 from tripagent.desk.actors import Actor
 from tripagent.desk.bodies import TripBody
 from tripagent.desk.calls import Opening, Visit
@@ -95,6 +95,9 @@ class Desk:
 
     async def history(self, visit: Visit) -> list[Happening]:
         return await history_of(self.engine, visit.trip_id)
+
+    async def progress(self, visit: Visit) -> Progress:
+        return await self.engine.progress(visit.trip_id)
 
     async def mail(self, visit: Visit) -> list[MailRow]:
         everything = OVERSEE.is_held_by(visit.actor)

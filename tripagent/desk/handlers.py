@@ -127,8 +127,8 @@ async def resolve(visit: Visit, body: ResolveBody) -> Instance:
             step=body.step,
             actor=visit.actor.name,
         )
-    except MissingReference as missing:
-        raise Invalid(Objection(field="reference", reason=Reason.quoting(str(missing)))) from None
+    except MissingReference:
+        raise Invalid(Objection(field="reference", reason=Reason.of("desk.no_reference"))) from None
 
 
 async def erase(visit: Visit, _: NoBody) -> Instance:

@@ -17,7 +17,8 @@ class Forbidden(Exception):
     """This actor may not do that."""
 
     def __init__(self, code: str) -> None:
-        super().__init__(_said(code))
+        self.reason = _reason(code)
+        super().__init__(in_words(self.reason, "en"))
 
 
 class Invalid(Exception):
@@ -27,6 +28,14 @@ class Invalid(Exception):
         reasons = (f"{each.field}: {in_words(each.reason, language)}" for each in objections)
         super().__init__("; ".join(reasons))
         self.objections, self.language = objections, language
+
+
+class Declined(Refused):
+    """The trip does not take this now. Its text is `reason` in English."""
+
+    def __init__(self, reason: Reason, *, state: str, guards: tuple[str, ...] = ()) -> None:
+        super().__init__(in_words(reason, "en"), state=state, guards=guards)
+        self.reason = reason
 
 
 class AlreadyDone(Refused):
@@ -51,7 +60,7 @@ def explained(refusal: Refused, seen: State, signal: Signal) -> Refused | Invali
             if part not in (ids := [holding.id for holding in booked.holdings]):
                 reason = Reason.of("desk.no_such_part", parts=Several.of(*ids))
                 return Invalid(Objection(field="part", reason=reason))
-    return Refused(_said(code), state=refusal.state, guards=refusal.guards)
+    return Declined(_reason(code), state=refusal.state, guards=refusal.guards)
 
 
 def of_a_booking(instance: Instance, option_id: str) -> Refused:
@@ -70,12 +79,8 @@ def not_taken(instance: Instance, what: str) -> Refused:
 
 
 def refused(instance: Instance, code: str, **values: str) -> Refused:
-    return Refused(_said(code, **values), state=instance.state_name)
+    return Declined(_reason(code, **values), state=instance.state_name)
 
 
 def _reason(code: str, **values: str | int) -> Reason:
     return Reason.of(f"desk.{code}", **values)
-
-
-def _said(code: str, **values: str) -> str:
-    return in_words(_reason(code, **values), "en")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query, Response
 
-from api.http.access import AnyoneAtTrip
+from api.http.access import AnyoneAtTrip, DeskInUse
 from api.http.problems import documented
 from api.processes import process_called
 from diagrams import MEDIA_TYPES, UnknownDiagram, draw
@@ -56,9 +56,13 @@ async def process_diagram(name: _Name, phase: _Phase = None, process: _Process =
 
 @router.get("/trips/{id}/diagrams/{name}", responses=documented(401, 503))
 async def trip_diagram(
-    visit: AnyoneAtTrip, name: _Name, phase: _Phase = None, process: _Process = None
+    desk: DeskInUse,
+    visit: AnyoneAtTrip,
+    name: _Name,
+    phase: _Phase = None,
+    process: _Process = None,
 ) -> Response:
     """With the path taken, the steps running now, and any incident."""
-    progress = await visit.engine.progress(visit.trip_id)
+    progress = await desk.progress(visit)
     drawn = await drawing(name, process=process, phase=phase, progress=progress)
     return Response(drawn, media_type=MEDIA_TYPES[name])

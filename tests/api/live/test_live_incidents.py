@@ -17,6 +17,7 @@ from tests.api.live.desk import (
     seconds,
     stuck_on_flights,
 )
+from tests.api.pages.browsing import booking, visit
 from tests.api.spies import Script, spying
 from tests.fakes import duffel, liteapi
 from tests.fakes.duffel import Fare
@@ -106,6 +107,19 @@ async def test_no_new_choice_is_booked_while_an_order_that_turned_up_is_open(app
     assert trip["signals"] == ["refine", "cancel"]
     assert "book" in (await resolve(app, trip, "done"))["signals"]
     assert (await app.post(trip, "book", choice(trip))).status_code == 202
+
+
+async def test_the_page_says_why_a_choice_must_wait_for_an_order_that_turned_up(app, airline):
+    airline.fares.append(Fare("299.00", number=201))
+    late = Fault(DROP, commits=True, listed_after=timedelta(hours=1))
+    trip = await resolve(app, await stuck_on_flights(app, airline, late), "not_done")
+    page = await visit(app.http, trip["link"])
+    await app.pass_time(step=1800, hours=2)
+
+    refused = await page.submit("book", booking(trip))
+
+    assert refused.status == 409
+    assert "because an earlier order may have gone through" in refused.text()
 
 
 async def test_no_order_is_sent_while_one_that_turned_up_is_open(serve, settings, airline):
