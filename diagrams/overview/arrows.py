@@ -35,9 +35,11 @@ class Routed:
 
 
 def route(overview: Overview, drawing: Drawing, page: Box) -> Routed:
-    def order(arrow: Arrow) -> tuple[bool, int]:
+    def order(arrow: Arrow) -> tuple[bool, int, bool]:
         source, target = drawing.shapes[arrow.source], drawing.shapes[arrow.target]
-        return not arrow.is_main, source.distance_to(target.centre)
+        # Of two bent arrows between the same boxes, only the upward one leaves the other a way.
+        bends_down = target.top > source.top and target.centre[0] != source.centre[0]
+        return not arrow.is_main, source.distance_to(target.centre), bends_down
 
     router = _Router(overview, drawing, page)
     for arrow in sorted(overview.arrows, key=order):
@@ -85,7 +87,7 @@ class _Router:
     def _doors(self, box: Box) -> dict[Position, int]:
         """The free points just outside a box. Those in the middle of a side are cheapest."""
         doors = {
-            (_step(point, heading), heading): 2 * off_centre // PITCH + 4 * bool(off_centre)
+            (_step(point, heading), heading): _door_price(heading, off_centre)
             for point, heading, off_centre in _along(box)
         }
         free = {door: price for door, price in doors.items() if self._is_free(door[0])}
@@ -122,6 +124,13 @@ class _Router:
         self._maze.wall(box.grown(_OFF_THE_LINE + 2))
         self._taken.append(box.grown(2))
         self._texts.append(box)
+
+
+def _door_price(heading: int, off_centre: int) -> int:
+    """Beside a box's middle runs the main way, so the rest of its left and right is dear."""
+    if not off_centre:
+        return 0
+    return 2 * off_centre // PITCH + (16 if heading in (LEFT, RIGHT) else 4)
 
 
 def _along(box: Box) -> Iterator[tuple[Point, int, int]]:

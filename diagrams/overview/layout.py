@@ -21,6 +21,7 @@ def lay_out(overview: Overview) -> Routed:
         left = extent.left - (WIDTH - 2 * MARGIN - extent.width) // (2 * PITCH) * PITCH
         page = Box(left, extent.top - _BORDER, left + WIDTH - 2 * MARGIN, extent.bottom + _BORDER)
         tries.append(route(overview, drawing, Box.around([page, extent])))
-        if tries[-1].is_clean:
-            return tries[-1]
-    return min(tries, key=lambda routed: routed.price)
+        # Never only the first: where boxes are close, a label can send a later arrow far around.
+        if len(tries) > 1 and any(routed.is_clean for routed in tries):
+            break
+    return min(tries, key=lambda routed: (not routed.is_clean, routed.price))

@@ -18,13 +18,13 @@ _SYMBOL, _BETWEEN = Box(0, 0, 24, 14), 16
 _KINDS: dict[Kind, str] = {
     "working": "works",
     "waiting": "waits",
-    "settled": "settled",
+    "settled": "finished, but takes events",
     "final": "finished",
 }
 _SIGNS: dict[Sign, str] = {
     "timer": "deadline or timer",
-    "notice": "notice on a move",
-    "stays": "stays",
+    "notice": "sends a message",
+    "stays": "an event that leaves it in its state",
     "items": "a step for each",
 }
 
@@ -78,7 +78,10 @@ def _surroundings(process: ProcessDescription) -> Iterator[tuple[Symbol | None, 
         )
         yield None, f"Lanes: {', '.join(lanes)}."
     if process.projections:
-        yield None, f"Written with each change: {', '.join(map(phrase, process.projections))}."
+        yield (
+            None,
+            f"Tables written with each change: {', '.join(map(phrase, process.projections))}.",
+        )
 
 
 def _kind(kind: Kind, group: Element, box: Box) -> None:

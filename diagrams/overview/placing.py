@@ -65,7 +65,9 @@ class _Shelves:
         """The box under which the main way goes on to the next row."""
 
     def fill(self, line: Sequence[_Block], others: Sequence[_Block]) -> Drawing:
-        waiting, rows = [block.drawing for block in others], list(self._rows(line))
+        # The best places go to the boxes that lead on. One that only leads back fits anywhere.
+        waiting = sorted((block.drawing for block in others), key=self._ways_on, reverse=True)
+        rows = list(self._rows(line))
         for index, row in enumerate(rows):
             self._add_row(_mirrored(row.drawing) if index % 2 else row.drawing, row.first)
             self._way_down = None if row is rows[-1] else self._drawing.shapes[row.last]
@@ -105,6 +107,11 @@ class _Shelves:
             dx = max(dx, min(under, self._width - extent.right))
             dy = self._drawing.extent().bottom + self._spacing.down - extent.top
         self._drawing.add(row, dx, dy)
+
+    def _ways_on(self, block: Drawing) -> int:
+        targets = {arrow.target for arrow in self._arrows if arrow.source in block.shapes}
+        sources = {arrow.source for arrow in self._arrows if arrow.target in block.shapes}
+        return len(targets - sources - block.shapes.keys())
 
     def _sources(self, block: Drawing) -> list[Box]:
         placed = self._drawing.shapes

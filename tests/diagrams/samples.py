@@ -133,6 +133,19 @@ def with_refunds(trip):
     return replace(trip, states=(*states, *after), phases=(*trip.phases, phase))
 
 
+def with_parking(trip):
+    """The trip with a second state beside Sent, which is declared before AwaitingApproval."""
+    *before, sent = trip.states[:3]
+    sent = replace(sent, moves=_with(sent, [Move("ParkTrip", "signal", "Parked")]))
+    choosing, *later = trip.phases
+    moves = (Move("UnparkTrip", "signal", "Sent"), *choosing.moves)
+    parked = State("Parked", "waiting", moves=moves, deadline=sent.deadline)
+    choosing = replace(choosing, states=(*choosing.states[:3], "Parked", *choosing.states[3:]))
+    return replace(
+        trip, states=(*before, sent, parked, *trip.states[3:]), phases=(choosing, *later)
+    )
+
+
 def _with(state, moves):
     """A state's own moves come before the shared ones."""
     return (*state.moves[:1], *moves, *state.moves[1:])

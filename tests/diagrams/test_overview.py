@@ -12,7 +12,15 @@ from diagrams.shared.marks import COLOURS
 from statemachine import Progress
 from tests.diagrams.chance import random_process
 from tests.diagrams.processes import ORDER
-from tests.diagrams.samples import ACCEPT, CHECKED, CLAIM, EXAMPLES, WITHDRAW, with_refunds
+from tests.diagrams.samples import (
+    ACCEPT,
+    CHECKED,
+    CLAIM,
+    EXAMPLES,
+    WITHDRAW,
+    with_parking,
+    with_refunds,
+)
 from tripagent.process import TRIP
 
 REFUNDS = with_refunds(TRIP.describe())
@@ -104,7 +112,7 @@ def test_every_arrow_has_its_label(process):
     assert all(words(drawn[key]) for key in having("flow", drawn))
 
 
-@pytest.mark.parametrize("process", [TRIP.describe(), REFUNDS])
+@pytest.mark.parametrize("process", [TRIP.describe(), REFUNDS, with_parking(TRIP.describe())])
 def test_no_two_of_the_trips_arrows_cross(process):
     paths = lay_out(overview_of(process)).drawing.paths.values()
     lines = [[Box.spanning(*ends).grown(1) for ends in pairwise(path)] for path in paths]
