@@ -49,8 +49,7 @@ async def submit(desk: Desk, visit: Visit, form: Form, language: Language) -> No
         form.reject("question", *(each.question for each in incomplete.reading.questions))
     except Invalid as invalid:
         for objection in invalid.objections:
-            field = "question" if objection.field == "rounds" else objection.field
-            form.reject(field, in_words(objection.reason, language))
+            form.reject(objection.field, in_words(objection.reason, language))
 
 
 def _moved_on(view: TripView) -> Refused:

@@ -148,10 +148,16 @@ def _headline(view: TripView, trip: Particulars) -> tuple[str, str]:
     """Where the trip stands, in the words of its mail wherever there is one."""
     language, kind = view.language, str(trip.stage)
     words = as_in_mail if trip.stage in _TOLD_BY_MAIL else say
+    is_last_round = trip.stage in ("options", "no_match") and "refine" not in view.signals
     if trip.stage == "options" and len(trip.options) == 1:
         kind = "option"
+    elif trip.stage == "no_match" and is_last_round:
+        kind = "last_no_match"
     elif view.status == "stuck" and trip.stage in _WHEN_STUCK:
         words, kind = as_in_mail, _WHEN_STUCK[trip.stage]
     deadline = moment(view.expires_at, language) if view.expires_at else "…"
     values = {"deadline": deadline, "count": len(trip.options)}
-    return words(language, f"{kind}_heading", **values), words(language, f"{kind}_body", **values)
+    body = words(language, f"{kind}_body", **values)
+    if trip.stage == "options" and is_last_round:
+        body = f"{body} {as_in_mail(language, 'last_round')}"
+    return words(language, f"{kind}_heading", **values), body

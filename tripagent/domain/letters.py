@@ -19,6 +19,8 @@ class Envelope(Value):
 
 class Letterhead(Envelope):
     request: TripRequest
+    may_refine: bool = True
+    """False in the last round, when no mail may offer another search."""
 
 
 class Mail(Value):

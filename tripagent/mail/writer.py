@@ -45,15 +45,18 @@ class TemplateMailWriter:
         letter = _letter(
             head,
             "option" if len(options) == 1 else "options",
-            action="options_action",
+            action="options_action" if head.may_refine else "view_trip",
             notice=notice,
             count=len(options),
             price=views[cheapest].total,
             deadline=moment(expires_at, language),
         )
-        return self._mail(head, replace(letter, options=views))
+        body = letter.body if head.may_refine else f"{letter.body} {say(language, 'last_round')}"
+        return self._mail(head, replace(letter, options=views, body=body))
 
     def no_match(self, head: Letterhead, notice: Reason, expires_at: datetime) -> Mail:
+        if not head.may_refine:
+            return self._mail(head, _letter(head, "last_no_match", notice=notice))
         deadline = moment(expires_at, head.request.language)
         action = "no_match_action"
         letter = _letter(head, "no_match", action=action, notice=notice, deadline=deadline)

@@ -211,6 +211,24 @@ async def test_nothing_fitting_shows_the_obstacle_and_then_expires(app):
     assert (late.status, late.heading, late.forms) == (409, "Your request has expired", [])
 
 
+@pytest.mark.parametrize("budget", [50, 5000])
+async def test_in_the_last_round_neither_page_nor_mail_offers_another_search(app, budget):
+    trip = await app.ask(NOTHING_FITS)
+    for _ in range(18):
+        trip = await app.signal(trip, "refine", {"criteria": {"total_budget": 30 + trip["round"]}})
+    before = await visit(app.http, trip["link"])
+    trip = await app.signal(trip, "refine", {"criteria": {"total_budget": budget}})
+
+    page = await before.submit("refine", {"question": "a day later", "round": "20"})
+
+    mail = " ".join((await app.mail(trip))[-1]["text"].split())
+    assert (page.status, "refine" in page.forms) == (422, False)
+    assert "last search" not in before.text("standing")
+    for told in page.text("standing"), mail:
+        assert "This was the last search" in told
+        assert "Change " not in told
+
+
 async def test_a_choice_that_awaits_approval_can_be_cancelled_even_twice(serve):
     app = await serve(approval_above=1)
     trip = await app.book(await app.ask())

@@ -12,7 +12,7 @@ from tripagent.agents import DeliveryUncertain
 from tripagent.domain.letters import Envelope, Letterhead, Mail
 from tripagent.domain.value import Value
 from tripagent.trip.events import EmailSent
-from tripagent.trip.guards import time_limit_or_departure
+from tripagent.trip.guards import has_rounds_left, time_limit_or_departure
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import (
     AwaitingApproval,
@@ -66,6 +66,7 @@ def _letterhead(context: Context[Any, Agents], operator: str | None = None) -> L
         demo=trip.demo,
         written_at=context.clock.now(),
         request=trip.request,
+        may_refine=has_rounds_left.holds(context.state),
     )
 
 
