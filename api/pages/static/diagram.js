@@ -10,8 +10,14 @@ function enhance(section) {
   const viewport = section.querySelector(".viewport");
   const drawing = section.querySelector("#drawing");
   const picture = () => drawing.querySelector("svg");
-  const whole = () => viewport.clientWidth / picture().viewBox.baseVal.width;
   let zoom, shownPlace;
+
+  // The viewport grows with the picture, so the room that counts is its greatest height.
+  function whole() {
+    const { width, height } = picture().viewBox.baseVal;
+    const room = parseFloat(getComputedStyle(viewport).maxHeight) - 2 * viewport.clientTop;
+    return Math.min(viewport.clientWidth / width, Math.floor(room) / height);
+  }
 
   function zoomTo(wanted, around = centreOf(viewport)) {
     const before = picture().getBoundingClientRect();
@@ -73,8 +79,11 @@ function enhance(section) {
 function openPhasesByClick(section, viewport) {
   const links = [...section.querySelectorAll(".levels [data-phase]")];
   viewport.classList.add("opens-phases");
-  viewport.addEventListener("click", ({ target }) => {
-    const phase = target.closest("[data-phase]")?.dataset.phase;
+  viewport.addEventListener("click", ({ target, clientX, clientY }) => {
+    if (!target.closest("svg")) return; // as at the end of a drag
+    // Badges and arrows belong to no phase, so look at what lies under them too.
+    const hit = document.elementsFromPoint(clientX, clientY).map((each) => each.closest("[data-phase]"));
+    const phase = hit.find(Boolean)?.dataset.phase;
     links.find((link) => link.dataset.phase === phase)?.click();
   });
 }

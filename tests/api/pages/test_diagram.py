@@ -87,3 +87,18 @@ async def test_a_click_or_a_key_opens_a_phase_which_stays_live_and_a_drag_does_n
         await expect(page.locator("#drawing .overview #state-Sent")).to_have_class(CURRENT)
         await page.get_by_role("link", name="Booking", exact=True).press("Enter")
         await expect(page.locator("#step-Booking-reprice")).to_be_visible()
+
+
+@pytest.mark.browser
+async def test_a_count_opens_its_phase_and_whole_shows_all_of_it(database_url):
+    async with chromium() as browser, listening(database_url) as app:
+        await app.ask()
+        page = await browser.new_page(viewport={"width": 1366, "height": 768})
+        await page.goto(app.runtime.settings.public_url)
+
+        await page.locator("#count-Sent").click()
+        await page.wait_for_url("**/*phase=Choosing*")
+        await page.get_by_role("button", name="Whole").click()
+
+        hidden = "box => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]"
+        assert await page.locator(".viewport").evaluate(hidden) == [0, 0]
