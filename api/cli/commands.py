@@ -109,9 +109,12 @@ async def _verify(_: argparse.Namespace) -> int:
 
 
 async def _rebuild(_: argparse.Namespace) -> int:
-    from api.wiring import open_runtime
+    from api.wiring import open_database, open_runtime
 
-    async with open_runtime(load_settings(), run_trips=False) as runtime:
+    settings = load_settings()
+    # Opened for writing, a mistyped path would become a new and empty database.
+    await (await open_database(settings, read_only=True)).close()
+    async with open_runtime(settings, run_trips=False) as runtime:
         count, failures = await runtime.engine.rebuild()
     for trip_id, cause in failures.items():
         print(f"{trip_id}: {cause}")

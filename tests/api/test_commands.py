@@ -121,6 +121,13 @@ def test_serve_books_logs_json_and_stops_cleanly_and_verify_judges_what_it_store
     assert (verdict.returncode, verdict.stdout.partition(":")[0]) == (1, trip["id"])
 
 
+def test_rebuild_makes_no_database_where_there_is_none(tmp_path):
+    outcome = tripagent(tmp_path, "rebuild")
+
+    assert (outcome.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "there is no database" in outcome.stderr
+
+
 def test_rebuild_restores_the_records_and_names_a_trip_for_which_it_cannot(tmp_path):
     with served(tmp_path) as server, httpx.Client(base_url=server.url, timeout=60) as http:
         asked = [http.post("/trips", json={"question": EXAMPLE_QUESTION}) for _ in range(2)]
