@@ -30,7 +30,10 @@ def _covers(old, new):
 
 
 def changed_fields(released, present, path=""):
-    """Both are JSON values. An object may gain members; a list keeps its length and order."""
+    """Both are JSON values. An object may gain members; a list keeps its length and order.
+
+    Only `signals` may grow, since a new command breaks no caller.
+    """
     if isinstance(released, dict) and isinstance(present, dict):
         for key, value in released.items():
             if key in present:
@@ -38,6 +41,8 @@ def changed_fields(released, present, path=""):
             else:
                 yield f"{path}.{key} is gone"
     elif isinstance(released, list) and isinstance(present, list):
+        if path.endswith(".signals"):
+            present = [name for name in present if name in released]
         if len(released) != len(present):
             yield f"{path} had {len(released)} items, and has {len(present)}"
         for index, pair in enumerate(zip(released, present, strict=False)):

@@ -62,6 +62,12 @@ async def test_every_trip_answers_as_it_did_in_the_release(released, database_ur
         assert list(changed_fields(released["answers"], present)) == []
 
 
+def test_a_lost_signal_is_noticed_and_a_new_one_is_no_change():
+    released = {"signals": ["book", "cancel"]}
+    assert list(changed_fields(released, {"signals": ["book", "hold", "cancel"]})) == []
+    assert list(changed_fields(released, {"signals": ["book", "hold"]})) != []
+
+
 def test_a_changed_answer_is_noticed():
     released = {"a": {"gone": 1, "list": [1, 2], "flag": True, "same": None}}
     present = {"a": {"list": [1], "flag": 1, "same": None, "new": 2}}
