@@ -13,8 +13,10 @@ from diagrams.shared.maze import BEND, HEADINGS, STEPS, Maze, Position, corners,
 APPROACH = 3 * GRID
 """A jump runs straight for this far before the centre of its gateway."""
 _CLEARANCE = 12
-_CROSSING, _CROSSING_IN_A_TANGLE, _TANGLE = 300, 30, 12
-"""Prices, in steps. Among more jumps than `_TANGLE`, long detours take time and spare little."""
+_TANGLE = 12
+"""Among more jumps than this, long detours and the shortest ways take time and spare little."""
+_CROSSING, _CROSSING_IN_A_TANGLE = 300, 32
+"""Prices, in steps."""
 
 WaysHome = dict[Point, list[Point]]
 """The points where a jump may end, each with the corners of the rest of its path."""
@@ -25,8 +27,10 @@ class Router:
         self, drawing: Drawing, jumps: Sequence[Flow], row_starts: Collection[Node], field: Box
     ) -> None:
         self._drawing, self._jumps = drawing, jumps
-        crossing = _CROSSING_IN_A_TANGLE if len(jumps) > _TANGLE else _CROSSING
-        self._maze = Maze(field, GRID, crossing)
+        if len(jumps) > _TANGLE:
+            self._maze = Maze(field, GRID, _CROSSING_IN_A_TANGLE, stride=8)
+        else:
+            self._maze = Maze(field, GRID, _CROSSING)
         for box in drawing.solids():
             self._maze.wall(box.grown(_CLEARANCE))
         for path in drawing.paths.values():

@@ -22,6 +22,8 @@ from diagrams.shared.maze import (
 _OFF_THE_LINE = 4
 _CROSSING, _NO_LABEL, _WALLED_IN = 30, 300, 3000
 """Their prices, in steps."""
+_TANGLE = 30
+"""Among more arrows than this, the shortest ways take time and spare little."""
 
 
 @dataclass
@@ -50,7 +52,8 @@ def route(overview: Overview, drawing: Drawing, page: Box) -> Routed:
 class _Router:
     def __init__(self, overview: Overview, drawing: Drawing, page: Box) -> None:
         self.routed, self._page = Routed(drawing), page
-        self._maze = Maze(page, PITCH, _CROSSING)
+        stride = 4 if len(overview.arrows) > _TANGLE else 1
+        self._maze = Maze(page, PITCH, _CROSSING, stride)
         self._frames: set[str] = set()
         self._taken: list[Box] = []
         self._texts: list[Box] = []

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from diagrams.shared.geometry import Box, Point
+from diagrams.shared.geometry import Box, Point, snap_up
 
 HEADINGS = RIGHT, DOWN, LEFT, UP = range(4)
 STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
@@ -66,13 +66,18 @@ class _Trail:
 
 
 class Maze:
-    def __init__(self, field: Box, pitch: int, crossing: int) -> None:
-        """`crossing` is the price of one, in steps."""
-        self._pitch, self._crossing = pitch, crossing
+    def __init__(self, field: Box, pitch: int, crossing: int, stride: int = 1) -> None:
+        """`crossing` is the price of one, in steps.
+
+        A line advances by up to `stride` steps at once, a power of two, and always pays for all.
+        A longer stride is quicker, but may miss the shortest way.
+        """
+        self._pitch, self._stride = pitch, stride
+        self._bend, self._crossing = snap_up(BEND, stride), snap_up(crossing, stride)
         self._left, self._top = -(-field.left // pitch), -(-field.top // pitch)
         self._columns = field.right // pitch - self._left + 1
         self._rows = field.bottom // pitch - self._top + 1
-        self._stride = self._columns + 1  # The spare bit keeps a step from reaching the next row.
+        self._span = self._columns + 1  # The spare bit keeps a step from reaching the next row.
         self._field = self._area(field)
         self._walls = 0
         self._lines = [0, 0]  # the level ones, and the upright ones
@@ -110,13 +115,14 @@ class Maze:
         self, starts: Mapping[Position, int], goals: Mapping[Position, int], ground: _Ground
     ) -> Way | None:
         ends = [self._points(point for point, h in goals if h == heading) for heading in HEADINGS]
+        runways = [self._runways(ground.free[h] & ~ends[h], h) for h in HEADINGS]
         ground = _Ground(
             [free | end for free, end in zip(ground.free, ends, strict=True)],
             [tolled & ~end for tolled, end in zip(ground.tolled, ends, strict=True)],
         )
         due: defaultdict[int, Fronts] = defaultdict(lambda: [0] * 4)
         for (point, heading), price in starts.items():
-            due[price][heading] |= self._points([point])
+            due[snap_up(price, self._stride)][heading] |= self._points([point])
         trail = _Trail(self._field)
         recent: dict[int, Fronts] = {}
         arrivals: list[tuple[int, int, Position]] = []
@@ -129,22 +135,38 @@ class Maze:
                     found = [(point, heading) for point in self._each(arrived)]
                     arrivals += [(price + goals[goal], price, goal) for goal in found]
             if any(fronts):
-                due.setdefault(price + BEND, [0] * 4)
-            leaving = trail.leave(fronts, turning=recent.pop(price - BEND, [0] * 4))
-            self._step(leaving, price, ground, due)
+                due.setdefault(price + self._bend, [0] * 4)
+            leaving = trail.leave(fronts, turning=recent.pop(price - self._bend, [0] * 4))
+            for heading, front in enumerate(leaving):
+                moved = self._advance(front, heading, runways[heading])
+                if free := moved & ground.free[heading]:
+                    due[price + self._stride][heading] |= free
+                if tolled := moved & ground.tolled[heading]:
+                    due[price + self._stride + self._crossing][heading] |= tolled
         if not arrivals:
             return None
         total, _, goal = min(arrivals)
         return Way(self._trace(goal, starts, trail), total)
 
-    def _step(self, leaving: Fronts, price: int, ground: _Ground, due: dict[int, Fronts]) -> None:
-        for heading, front in enumerate(leaving):
-            shift = self._stride if heading % 2 else 1
-            moved = front << shift if heading in (RIGHT, DOWN) else front >> shift
-            if free := moved & ground.free[heading]:
-                due[price + 1][heading] |= free
-            if tolled := moved & ground.tolled[heading]:
-                due[price + 1 + self._crossing][heading] |= tolled
+    def _runways(self, clear: int, heading: int) -> dict[int, int]:
+        """For 1, 2, 4… steps short of the stride: the points that begin so many clear ones."""
+        runways, steps = {}, 1
+        while steps < self._stride:
+            runways[steps] = clear
+            clear &= self._shifted(clear, (heading + 2) % 4, steps)
+            steps *= 2
+        return runways
+
+    def _advance(self, front: int, heading: int, runways: dict[int, int]) -> int:
+        """All that one stride enters, including the point that stops it."""
+        entered = self._shifted(front, heading, 1)
+        for steps, runway in runways.items():
+            entered |= self._shifted(entered & runway, heading, steps)
+        return entered
+
+    def _shifted(self, points: int, heading: int, steps: int) -> int:
+        bits = steps * (self._span if heading % 2 else 1)
+        return points << bits if heading in (RIGHT, DOWN) else points >> bits
 
     def _trace(self, goal: Position, starts: Container[Position], trail: _Trail) -> list[Point]:
         (x, y), heading = goal
@@ -162,11 +184,11 @@ class Maze:
         bottom = min(box.bottom // self._pitch - self._top + 1, self._rows)
         row, rows = (1 << max(right - left, 0)) - 1, 0
         for _ in range(top, bottom):
-            rows = rows << self._stride | row
-        return rows << top * self._stride + left
+            rows = rows << self._span | row
+        return rows << top * self._span + left
 
     def _points(self, points: Iterable[Point]) -> int:
-        bits = bytearray(self._rows * self._stride // 8 + 1)
+        bits = bytearray(self._rows * self._span // 8 + 1)
         for index in map(self._index, points):
             bits[index // 8] |= 1 << index % 8
         return int.from_bytes(bits, "little") & self._field
@@ -175,13 +197,13 @@ class Maze:
         """For a point outside the field, that of a spare bit."""
         column, row = point[0] // self._pitch - self._left, point[1] // self._pitch - self._top
         is_inside = 0 <= column < self._columns and 0 <= row < self._rows
-        return row * self._stride + column if is_inside else self._columns
+        return row * self._span + column if is_inside else self._columns
 
     def _each(self, bits: int) -> Iterator[Point]:
         while bits:
             index = bits.bit_length() - 1
             bits ^= 1 << index
-            row, column = divmod(index, self._stride)
+            row, column = divmod(index, self._span)
             yield (self._left + column) * self._pitch, (self._top + row) * self._pitch
 
 
