@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, SerializeAsAny, StrictInt
 
 from tripagent.domain.money import Money
 from tripagent.domain.value import Value
@@ -63,9 +63,11 @@ class Day(Value):
 
 
 Given: TypeAlias = str | int | float | Money | date | Several | Reason
-Filling: TypeAlias = (
-    str | int | float | Annotated[Amount | Day | Several | Reason, Field(discriminator="kind")]
-)
+_Tagged: TypeAlias = Annotated[Amount | Day | Several | Reason, Field(discriminator="kind")]
+# Left to itself, pydantic tries every member on every value: three times as slow for a whole trip.
+Filling: TypeAlias = SerializeAsAny[
+    Annotated[_Tagged | str | StrictInt | float, Field(union_mode="left_to_right")]
+]
 """A `Given` as it is stored. In JSON, only a tag tells a date from a text that looks like one."""
 
 
