@@ -173,6 +173,8 @@ def read_fact(process: Process, entry: journal.Entry) -> Event | journal.Fact:
 
 
 def read_value(process: Process, entry: journal.Entry) -> object:
+    if entry.name == Unreadable.__name__:
+        return None
     match fact := read_fact(process, entry):
         case Event():
             return fact

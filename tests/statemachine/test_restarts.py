@@ -127,5 +127,6 @@ async def test_a_broken_journal_entry_is_listed_as_such(boot):
         order = await run.quoted()
         await run.sql("UPDATE journal SET data = '{' WHERE seq = 2")
         assert (await run.names(order))[1] == "Unreadable"
+        assert run.engine.value_of((await run.engine.history(order.id))[1]) is None
         assert (await run.engine.progress(order.id)).state == "Quoted"
         assert list(await run.differences()) == [order.id]

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from statemachine import Engine, Entry, Event, Unreadable
+from statemachine import Engine, Entry, Event
 from tripagent.desk.gist import Gist, gist_of
 from tripagent.trip.steps.mailing import Outgoing
 
@@ -66,7 +66,7 @@ def _happening(engine: Engine, entry: Entry) -> Happening:
 
 
 def _what(engine: Engine, entry: Entry) -> Event | Report:
-    value = engine.value_of(entry) if entry.name != Unreadable.__name__ else None
+    value = engine.value_of(entry)
     if entry.name in engine.process.events and isinstance(value, Event):
         return value
     typed = dict.fromkeys({"event", "result", "note"} & entry.data.keys(), value)
