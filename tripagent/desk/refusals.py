@@ -17,8 +17,7 @@ class Forbidden(Exception):
     """This actor may not do that."""
 
     def __init__(self, code: str) -> None:
-        self.reason = _reason(code)
-        super().__init__(in_words(self.reason, "en"))
+        super().__init__(in_words(_reason(code), "en"))
 
 
 class Invalid(Exception):
