@@ -62,6 +62,7 @@ class Settings(BaseSettings):
     currency: str = "USD"
     offer_ttl: timedelta = Field(timedelta(days=3), gt=timedelta(), le=timedelta(days=3650))
     approval_above: Decimal | None = Field(None, ge=0, lt=10**15)
+    price_tolerance: Decimal = Field(Decimal(0), ge=0, lt=10**15)
     catalog: Path | None = None
     duffel_token: SecretStr | None = None
     duffel_url: BaseUrl | None = None

@@ -106,7 +106,13 @@ def _agents(
     if approval_above is None and settings.has_live_supplier:
         approval_above = Decimal(0)
     return Agents(
-        rules=Rules(settings.currency, settings.offer_ttl, approval_above, settings.operator_email),
+        rules=Rules(
+            settings.currency,
+            settings.offer_ttl,
+            approval_above,
+            settings.operator_email,
+            settings.price_tolerance,
+        ),
         site=settings.public_url or address,
         links_at=PageLinks,
         clock=clock,

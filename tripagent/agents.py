@@ -7,6 +7,7 @@ an empty result. No message that it raises holds a key or a passport number.
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from enum import Enum, auto
 from typing import Protocol, TypeVar
 
 from tripagent.domain.letters import Envelope, Letterhead, Mail
@@ -14,20 +15,50 @@ from tripagent.domain.offers import Accommodation, AccommodationOffers, Flight, 
 from tripagent.domain.options import Advice, TripOption
 from tripagent.domain.purchases import BookingConfirmation, Order, Purchase, Quote
 from tripagent.domain.reasons import Reason
-from tripagent.domain.request import Stay, TripRequest
+from tripagent.domain.request import Place, Spot, Stay, TripRequest
 from tripagent.domain.travellers import Objection, Traveller, TripSelection
 
 Sold = TypeVar("Sold", Flight, Accommodation, contravariant=True)
 
 
-class FlightsSearchAgent(Protocol):
-    async def find_flights(self, request: TripRequest) -> FlightOffers:
-        """Offers over the limits belong here too: they tell the traveller what would fit."""
+class Scope(Enum):
+    """How much a search is to bring back. More does no harm: the planner holds every limit."""
+
+    CHOICE = auto()
+    """What meets the limits, whatever it costs, with runners-up and variety."""
+    BEST = auto()
+    """The same for one date of many: only what could be the cheapest, fastest or best value."""
+    NEAR_MISSES = auto()
+    """What breaks limits too, so that the traveller can be told what would fit."""
 
 
-class AccommodationsSearchAgent(Protocol):
-    async def find_accommodations(self, request: TripRequest, stay: Stay) -> AccommodationOffers:
-        """Rooms at the stay's place that hold the whole party for exactly its nights."""
+class SearchAgent(Protocol):
+    """It is only ever asked about fixed dates."""
+
+    @property
+    def most_dates(self) -> int | None:
+        """On how many dates one trip may be searched for, if searching is slow or costs money."""
+
+    def charges_in(self, request: TripRequest) -> frozenset[str]:
+        """The currencies that its offers for this trip would have. Empty if it cannot tell."""
+
+
+class FlightsSearchAgent(SearchAgent, Protocol):
+    async def find_flights(self, request: TripRequest, scope: Scope = Scope.CHOICE) -> FlightOffers:
+        """Flights for all of the request's journeys."""
+
+
+class AccommodationsSearchAgent(SearchAgent, Protocol):
+    async def locate(self, name: str, place: Place) -> Spot | None:
+        """The venue or district of this name in or near the city, if the supplier knows one."""
+
+    async def find_accommodations(
+        self, request: TripRequest, stay: Stay, scope: Scope = Scope.CHOICE
+    ) -> AccommodationOffers:
+        """Rooms at the stay's place that hold the whole party for exactly its nights.
+
+        Where the city has no property of the name that `hotel` gives, others are returned.
+        """
 
 
 class BookingService(Protocol[Sold]):
@@ -92,10 +123,15 @@ class MailWriterAgent(Protocol):
 
     def expired(self, head: Letterhead, notice: Reason | None) -> Mail: ...
 
-    def delayed(self, head: Letterhead, *, booking: bool, held: Accommodation | None) -> Mail:
+    def delayed(self, head: Letterhead, *, booking: bool, held: Sequence[Accommodation]) -> Mail:
         """Tells the traveller that the search or the booking is stuck, and what is still held."""
 
     def approval_needed(self, head: Letterhead, selection: TripSelection) -> Mail:
+        """To the operator."""
+
+    def assistance_needed(
+        self, head: Letterhead, selection: TripSelection, confirmation: BookingConfirmation
+    ) -> Mail:
         """To the operator."""
 
     def incident(self, envelope: Envelope, state: str, step: str, error: str) -> Mail:

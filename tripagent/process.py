@@ -4,6 +4,7 @@ from statemachine import Process, final, no_late_result, parallel, phase, settle
 from tripagent.trip import moves, projections, upgrading
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
 from tripagent.trip.guards import (
+    follows_on,
     has_rounds_left,
     is_for_that_part,
     is_the_chosen_option,
@@ -19,6 +20,7 @@ from tripagent.trip.guards import (
     was_the_last_round,
 )
 from tripagent.trip.signals import (
+    AddOptions,
     ApproveTrip,
     BookTrip,
     CancelTrip,
@@ -68,6 +70,7 @@ TRIP = Process(
         state(Sent)
         .on(BookTrip, Booking, moves.book, *may_be_booked, needs_no_approval)
         .on(BookTrip, AwaitingApproval, moves.await_approval, *may_be_booked, needs_approval)
+        .stays(AddOptions, moves.add_options, follows_on)
         .on(RefineTrip, Started, moves.refine, has_rounds_left),
 
         state(NoMatch)
@@ -106,6 +109,6 @@ TRIP = Process(
 
     alerts=(mailing.alert_operator, mailing.alert_traveller),
     projections=(projections.TRIPS, projections.MAILS, projections.HOLDINGS),
-    version=2,
+    version=3,
     upgrade=upgrading.upgrade,
 )  # fmt: skip

@@ -71,6 +71,13 @@ class BookBody(BaseModel):
     phone: Phone = Field(description="With the country code (E.164).")
 
 
+class CombineBody(BaseModel):
+    model_config = _shown_as(flights_of="paste an option's id here", stay_of="and another's here")
+
+    flights_of: _OptionId
+    stay_of: _OptionId
+
+
 class ApproveBody(BaseModel):
     model_config = _shown_as(option_id="paste the chosen option's id here")
 

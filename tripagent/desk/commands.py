@@ -7,11 +7,12 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from statemachine import Instance, Signal
-from tripagent.desk import handlers
+from tripagent.desk import handlers, more_options
 from tripagent.desk.actors import Actor, Role
 from tripagent.desk.bodies import (
     ApproveBody,
     BookBody,
+    CombineBody,
     NameSupplierBody,
     NoBody,
     RefineBody,
@@ -27,7 +28,14 @@ from tripagent.desk.repeats import (
     is_chosen,
     is_named,
 )
-from tripagent.trip.signals import ApproveTrip, BookTrip, CancelTrip, NameSupplier, RefineTrip
+from tripagent.trip.signals import (
+    AddOptions,
+    ApproveTrip,
+    BookTrip,
+    CancelTrip,
+    NameSupplier,
+    RefineTrip,
+)
 
 C = TypeVar("C", bound=Caller)
 B = TypeVar("B", bound=BaseModel)
@@ -83,6 +91,16 @@ REFINE = Command(
     Repeat("With its `round`, a repeat is refused; without, it searches again.", ended_its_round),
     signal=RefineTrip,
 )
+MORE = Command(
+    "more", NoBody, _ANYONE, more_options.more,
+    Repeat("A repeat adds the next ones, for as long as there are any."),
+    signal=AddOptions,
+)
+COMBINE = Command(
+    "combine", CombineBody, _ANYONE, more_options.combine,
+    Repeat("If the last option is that one already, nothing is added."),
+    signal=AddOptions,
+)
 APPROVE = Command(
     "approve", ApproveBody, _OPERATOR, handlers.approve,
     Repeat("A repeat is refused.", is_approved),
@@ -115,6 +133,8 @@ ERASE = Command(
 ON_A_TRIP: tuple[OnATrip, ...] = (
     BOOK,
     REFINE,
+    MORE,
+    COMBINE,
     APPROVE,
     CANCEL,
     NAME_SUPPLIER,

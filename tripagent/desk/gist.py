@@ -36,7 +36,7 @@ def gist_of(value: object) -> Gist:
         case OfferLost():
             return Gist(reason=value.notice)
         case FlightOffers():
-            offers = len(value.whole) + len(value.outward) + len(value.homeward)
+            offers = len(value.whole) + sum(map(len, value.apart))
             return Gist(offers=offers, dropped=value.dropped)
         case AccommodationOffers():
             return Gist(offers=len(value.stays), dropped=value.dropped)

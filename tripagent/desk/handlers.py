@@ -66,6 +66,7 @@ def _booking(sent: Sent, body: BookBody, agents: Agents) -> BookTrip:
         objections=_objections(sent.trip, option, body, agents) if option else (),
         approval_above=limit,
         rate=rate,
+        tolerance=agents.tolerance_in(sent.trip.request.currency),
     )
 
 

@@ -9,6 +9,7 @@ from tripagent.desk.calls import Visit
 from tripagent.desk.commands import ON_A_TRIP, OVERSEE
 from tripagent.domain.holdings import Holding
 from tripagent.domain.language import Language
+from tripagent.domain.money import Money
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation
 from tripagent.domain.reasons import Reason
@@ -61,6 +62,10 @@ class Particulars:
     selection: TripSelection | None = None
     confirmation: BookingConfirmation | None = None
     holdings: tuple[Holding, ...] = ()
+    has_no_more: bool = False
+    """More options were asked for, and there were none."""
+    tolerance: Money | None = None
+    """By how much a total may rise and still be booked. Only while there is a choice to make."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +131,9 @@ def _particulars(state: Readable, visit: Visit) -> Particulars:
         case Found(options=options, notice=notice):
             return replace(known, stage="found", options=options, notice=notice)
         case Sent(options=options, notice=notice):
-            return replace(known, stage="options", options=options, notice=notice)
+            offered = replace(known, stage="options", options=options, notice=notice)
+            tolerance = visit.agents.tolerance_in(trip.request.currency)
+            return replace(offered, has_no_more=state.has_no_more, tolerance=tolerance)
         case NoMatch(notice=notice):
             return replace(known, stage="no_match", notice=notice)
         case AwaitingApproval(options=options, selection=selection):

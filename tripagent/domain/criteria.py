@@ -1,14 +1,28 @@
 """A request before it is complete: as stated, as understood, and what is still to be asked."""
 
-from datetime import date
+from datetime import date, time, timedelta
 from decimal import Decimal
+from itertools import pairwise
 from typing import Annotated, Any, Self
 
 from babel.numbers import is_currency
 from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
 
 from tripagent.domain.language import Language
-from tripagent.domain.request import Cabin, Journey, Limits, Part, Party, Place, Stay, TripRequest
+from tripagent.domain.request import (
+    MAX_JOURNEYS,
+    MAX_TRAVELLERS,
+    Cabin,
+    Journey,
+    Limits,
+    Near,
+    Part,
+    Party,
+    Place,
+    Stay,
+    Times,
+    TripRequest,
+)
 from tripagent.domain.text import printable
 from tripagent.domain.value import Value
 
@@ -16,6 +30,7 @@ LARGEST_BUDGET = Decimal(10) ** 12
 OLDEST_CHILD = 17
 FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2999, 12, 31)
 """Far enough from the calendar's ends that no sum of days overflows."""
+_OF_THE_PARTY = ("adults", "children", "child_ages")
 
 
 def _known_currency(code: str) -> str:
@@ -48,6 +63,33 @@ class StatedPlace(Value):
     airports: tuple[_Code, ...] = Field(min_length=1, max_length=20)
 
 
+class StatedTimes(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    leave_after: time | None = None
+    leave_before: time | None = None
+    arrive_by: time | None = None
+
+
+class StatedNear(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    name: _Name | None = None
+    latitude: float | None = Field(None, ge=-90, le=90)
+    longitude: float | None = Field(None, ge=-180, le=180)
+    km: float | None = Field(None, gt=0, le=500)
+
+
+class StatedLeg(Value):
+    model_config = ConfigDict(extra="forbid")
+
+    origin: _Name | StatedPlace
+    destination: _Name | StatedPlace
+    depart_on: _Day
+    times: StatedTimes | None = None
+    stay: bool | None = None
+
+
 class StatedCriteria(Value):
     """Criteria given field by field. They win over whatever the question says."""
 
@@ -73,6 +115,31 @@ class StatedCriteria(Value):
     include: _Parts | None = Field(None, description="Both by default; flights alone if one way.")
     wishes: _Wishes | None = None
     language: Language | None = None
+    outbound_times: StatedTimes | None = None
+    inbound_times: StatedTimes | None = None
+    checked_bags: int | None = Field(None, ge=0, le=9)
+    refundable_fare: bool | None = None
+    free_cancellation: bool | None = None
+    breakfast: bool | None = None
+    airlines: tuple[_Code, ...] | None = None
+    not_airlines: tuple[_Code, ...] | None = None
+    rooms: int | None = Field(None, ge=1, le=MAX_TRAVELLERS)
+    shared_room: bool | None = None
+    hotel: _Name | None = None
+    near: StatedNear | None = None
+    depart_until: _Day | None = None
+    nights: int | None = Field(None, ge=0, le=1000)
+    legs: tuple[StatedLeg, ...] | None = Field(None, min_length=2, max_length=MAX_JOURNEYS)
+    assistance: _Wishes | None = None
+
+
+class WantedLeg(Value):
+    origin: Place
+    destination: Place
+    depart_on: date
+    times: Times | None = None
+    stay: bool = True
+    """Whether a room is wanted at its destination, until the next leg leaves."""
 
 
 class Criteria(Value):
@@ -97,6 +164,22 @@ class Criteria(Value):
     include: tuple[Part, ...] | None = None
     wishes: str | None = None
     language: Language | None = None
+    outbound_times: Times | None = None
+    inbound_times: Times | None = None
+    checked_bags: int | None = None
+    refundable_fare: bool | None = None
+    free_cancellation: bool | None = None
+    breakfast: bool | None = None
+    airlines: tuple[str, ...] | None = None
+    not_airlines: tuple[str, ...] | None = None
+    rooms: int | None = None
+    shared_room: bool | None = None
+    hotel: str | None = None
+    near: Near | None = None
+    depart_until: date | None = None
+    nights: int | None = None
+    legs: tuple[WantedLeg, ...] | None = None
+    assistance: str | None = None
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -111,43 +194,85 @@ class Criteria(Value):
             origin=request.origin,
             destination=request.destination,
             depart_on=request.depart_on,
-            return_on=request.return_on,
+            **_dates_of(request),
             one_way=request.one_way,
             currency=request.currency,
             include=tuple(part for part, some in wanted.items() if some),
             wishes=request.wishes,
             language=request.language,
-            **dict(request.party),
+            assistance=request.assistance,
+            **_journeys_of(request),
+            **request.party.model_dump(include=set(_OF_THE_PARTY)),
             **dict(request.limits),
         )
 
     def request(self, default_currency: str) -> TripRequest:
         """With defaults for what was not stated. Places and dates have none, and must be there."""
         return TripRequest(
-            party=Party(**self._given(*Party.model_fields)),
+            party=Party(**self._given(*_OF_THE_PARTY)),
             journeys=self._journeys() if "flights" in self.parts else (),
             stays=self._stays() if "accommodation" in self.parts else (),
             limits=Limits(**self._given(*Limits.model_fields)),
             currency=self.currency or default_currency,
-            **self._given("wishes", "language"),
+            spare_days=self._spare_days(),
+            by_legs=bool(self.legs),
+            **self._given("wishes", "language", "assistance"),
         )
 
+    def _spare_days(self) -> int:
+        return (
+            (self.depart_until - self.depart_on).days if self.depart_until and self.depart_on else 0
+        )
+
+    def _last_day(self) -> date | None:
+        if self.depart_on and self.nights is not None:
+            return self.depart_on + timedelta(days=self.nights)
+        return self.return_on
+
     def _journeys(self) -> tuple[Journey, ...]:
+        if self.legs:
+            return tuple(Journey(**leg.model_dump(exclude={"stay"})) for leg in self.legs)
         home, away = self.origin, self.destination
         if not (home and away and self.depart_on):
             raise ValueError("flights need an origin, a destination and a day")
-        out = Journey(origin=home, destination=away, depart_on=self.depart_on)
-        if self.one_way or self.return_on is None:
+        out = Journey(
+            origin=home, destination=away, depart_on=self.depart_on, times=self.outbound_times
+        )
+        if self.one_way or (last := self._last_day()) is None:
             return (out,)
-        return out, Journey(origin=away, destination=home, depart_on=self.return_on)
+        return out, Journey(origin=away, destination=home, depart_on=last, times=self.inbound_times)
 
     def _stays(self) -> tuple[Stay, ...]:
-        if not (self.destination and self.depart_on and self.return_on):
+        if self.legs:
+            return tuple(
+                Stay(place=leg.destination, check_in=leg.depart_on, check_out=following.depart_on)
+                for leg, following in pairwise(self.legs)
+                if leg.stay and leg.depart_on < following.depart_on
+            )
+        if not (self.destination and self.depart_on and (last := self._last_day())):
             raise ValueError("a stay needs a destination, a check-in and a check-out")
-        return (Stay(place=self.destination, check_in=self.depart_on, check_out=self.return_on),)
+        return (Stay(place=self.destination, check_in=self.depart_on, check_out=last),)
 
     def _given(self, *names: str) -> dict[str, Any]:
         return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+
+def _dates_of(request: TripRequest) -> dict[str, Any]:
+    if not request.spare_days:
+        return {"return_on": request.return_on}
+    nights = request.return_on and (request.return_on - request.depart_on).days
+    return {"depart_until": request.depart_until, "nights": nights}
+
+
+def _journeys_of(request: TripRequest) -> dict[str, Any]:
+    if not request.by_legs:
+        names = ("outbound_times", "inbound_times")
+        return {name: each.times for name, each in zip(names, request.journeys, strict=False)}
+    legs = (
+        WantedLeg(**dict(journey), stay=request.stay_after(position) is not None)
+        for position, journey in enumerate(request.journeys)
+    )
+    return {"legs": tuple(legs)}
 
 
 class Question(Value):

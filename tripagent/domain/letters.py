@@ -2,6 +2,7 @@
 
 from pydantic import AwareDatetime
 
+from tripagent.domain.money import Money
 from tripagent.domain.request import TripRequest
 from tripagent.domain.value import Value
 
@@ -21,6 +22,8 @@ class Letterhead(Envelope):
     request: TripRequest
     may_refine: bool = True
     """False in the last round, when no mail may offer another search."""
+    tolerance: Money | None = None
+    """By how much a total may rise and still be booked."""
 
 
 class Mail(Value):

@@ -1,13 +1,26 @@
 """What suppliers offer. Every price is for the whole party, in the currency that is charged."""
 
 from datetime import date
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from pydantic import AwareDatetime, Field
 
 from tripagent.domain.money import Money
-from tripagent.domain.request import Cabin
+from tripagent.domain.request import Cabin, Stay
 from tripagent.domain.value import Value
+
+
+class Segment(Value):
+    """One flight number, from take-off to its last landing."""
+
+    origin: str
+    destination: str
+    departs_at: AwareDatetime
+    arrives_at: AwareDatetime
+    flight_number: str | None = None
+    carrier: str = ""
+    """The name of the airline that flies it."""
 
 
 class Leg(Value):
@@ -23,6 +36,18 @@ class Leg(Value):
     carrier: str = ""
     cabin: Cabin = "economy"
     flight_numbers: tuple[str, ...] = ()
+    segments: tuple[Segment, ...] = ()
+    """Empty if the supplier tells only of the leg as a whole."""
+    airlines: tuple[str, ...] = ()
+    """The IATA codes under which its segments are sold. Empty unless all are stated."""
+    operators: tuple[str, ...] = ()
+    """The codes of any other airlines that fly them."""
+
+    @property
+    def airport_changes(self) -> tuple[tuple[str, str], ...]:
+        """Each connection that lands at one airport and goes on from another."""
+        connections = ((a.destination, b.origin) for a, b in pairwise(self.segments))
+        return tuple((landing, leaving) for landing, leaving in connections if landing != leaving)
 
     @property
     def minutes(self) -> int:
@@ -46,6 +71,8 @@ class Flight(Value):
     refundable: bool | None = None
     refund_penalty: Money | None = None
     needs_passports: bool = False
+    added_bags: int = 0
+    """How many of `checked_bags` the fare lacks. They are bought with it, within `charges`."""
 
     @property
     def outbound(self) -> Leg:
@@ -77,6 +104,8 @@ class Flight(Value):
 
 
 class Accommodation(Value):
+    version = 2
+
     id: str
     """The same for the same rooms on the same terms in any search, whatever the price."""
     property_id: str
@@ -93,8 +122,17 @@ class Accommodation(Value):
     due_at_property: tuple[Money, ...] = ()
     """Paid there, on top of `charge`; one amount for each currency."""
     taxes_known: bool = True
-    free_cancellation: bool = True
+    free_cancellation: bool | None = None
+    """Here and below, None means that the supplier does not say."""
     free_cancellation_until: AwareDatetime | None = None
+    breakfast: bool | None = None
+    shared: bool | None = None
+    """Whether it is beds in a dormitory."""
+    address: str | None = None
+    position: tuple[float, float] | None = None
+    """Latitude and longitude."""
+    conditions: tuple[str, ...] = ()
+    """The property's own, such as a minimum age: plain text, as the supplier words them."""
 
     @property
     def nights(self) -> int:
@@ -103,6 +141,11 @@ class Accommodation(Value):
     @property
     def charges(self) -> tuple[Money, ...]:
         return (self.charge,)
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        """In version 1, cancelling was free unless the offer said otherwise."""
+        return {"free_cancellation": True} | data
 
 
 Offer: TypeAlias = Flight | Accommodation
@@ -116,17 +159,34 @@ class Dropped(Value):
 
 
 class FlightOffers(Value):
+    version = 2
+
     whole: tuple[Flight, ...] = ()
     """Sold as they are: with a leg for every journey."""
-    outward: tuple[Flight, ...] = ()
-    homeward: tuple[Flight, ...] = ()
-    """Single legs of a round trip: any outward goes with any homeward."""
+    apart: tuple[tuple[Flight, ...], ...] = ()
+    """Single legs for each journey, in its order. Any goes with any, and they are bought as one."""
     dropped: tuple[Dropped, ...] = ()
+
+    @property
+    def outward(self) -> tuple[Flight, ...]:
+        return self.apart[0] if self.apart else ()
+
+    @property
+    def homeward(self) -> tuple[Flight, ...]:
+        return self.apart[-1] if self.apart else ()
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        """Version 1 had single legs only for the two journeys of a round trip."""
+        apart = [data.pop("outward"), data.pop("homeward")]
+        return data | {"apart": apart if any(apart) else []}
 
 
 class AccommodationOffers(Value):
     stays: tuple[Accommodation, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+    located: tuple[Stay, ...] = ()
+    """The request's stays with their `spot`, which the search adds."""
 
 
 class LostOffer(Value):

@@ -1,5 +1,6 @@
 """What a traveller chooses from."""
 
+from datetime import date
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field
@@ -7,6 +8,7 @@ from pydantic import Field
 from tripagent.domain.money import Money, Rate
 from tripagent.domain.offers import Accommodation, Dropped, Flight, Leg
 from tripagent.domain.reasons import Reason, from_prose
+from tripagent.domain.request import TripRequest
 from tripagent.domain.value import Value
 
 Label = Literal["best_value", "cheapest", "fastest", "recommended"]
@@ -24,6 +26,11 @@ class StayItem(Value):
     price: Money
     """Includes `due_at_property`."""
     due_at_property: Money | None = None
+    due_on_top: tuple[Money, ...] = ()
+    """What is due there in a currency that has no rate, and so is in no price."""
+    distance_km: float | None = None
+    distance_from: Reason | None = None
+    """The place that `near` names, or else the centre."""
 
 
 Item: TypeAlias = Annotated[FlightItem | StayItem, Field(discriminator="part")]
@@ -56,6 +63,14 @@ class TripOption(Value):
     @property
     def legs(self) -> tuple[Leg, ...]:
         return tuple(leg for item in self.flights for leg in item.offer.legs)
+
+    @property
+    def begins_on(self) -> date:
+        return self.legs[0].departs_at.date() if self.legs else self.stays[0].offer.check_in
+
+    def dated(self, request: TripRequest) -> TripRequest:
+        """The request on this option's dates, which a flexible one leaves open."""
+        return request.leaving_on(self.begins_on) if request.spare_days else request
 
     @property
     def flight(self) -> Flight | None:

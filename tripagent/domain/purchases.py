@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import AwareDatetime
 
 from tripagent.domain.money import Money
-from tripagent.domain.request import Part, TripRequest
+from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import Objection, Traveller
 from tripagent.domain.value import Value
 
@@ -41,6 +41,8 @@ class Purchase(Value):
     """The name of who sold it, which the buyer adds. None if that is not known."""
     vouched: bool = False
     """It rests on the operator's word, so `supplier_id` is only the reference that they gave."""
+    has_assistance: bool = False
+    """The request's `assistance` went to the supplier with this order."""
 
     def sold_by(self, supplier: str | None) -> Self:
         return self.model_copy(update={"supplier": supplier})
@@ -51,9 +53,20 @@ class BookingConfirmation(Value):
     flight_reference: str | None = None
     accommodation_reference: str | None = None
     total: Money
+    further_references: tuple[str, ...] = ()
+    """Of the stays after the first, in their order."""
+    assistance_sent: tuple[str, ...] = ()
+    """The references of the purchases whose supplier was given the request's `assistance`."""
 
-    def reference_of(self, part: Part) -> str | None:
-        return self.flight_reference if part == "flights" else self.accommodation_reference
+    @property
+    def references(self) -> tuple[str, ...]:
+        """One for each of the option's items, in their order."""
+        first = filter(None, (self.flight_reference, self.accommodation_reference))
+        return (*first, *self.further_references)
+
+    def leaves_to_the_desk(self, request: TripRequest) -> bool:
+        """Whether assistance was asked for that some supplier has not been told of."""
+        return bool(request.assistance) and not {*self.references} <= {*self.assistance_sent}
 
 
 class OfferRefused(Exception):

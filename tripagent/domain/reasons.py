@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import Field, SerializeAsAny, StrictInt
 
 from tripagent.domain.money import Money
+from tripagent.domain.request import Place
 from tripagent.domain.value import Value
 
 Joint = Literal["and", "or", "semicolons", "sentences"]
@@ -14,6 +15,8 @@ _QUOTED = "reasons.quoted"
 
 class Reason(Value):
     """Codes are stored, so a phrase keeps its key and its blanks for as long as trips do."""
+
+    version = 2
 
     kind: Literal["reason"] = "reason"
     code: str
@@ -41,8 +44,15 @@ class Reason(Value):
             return cls.quoting(" ".join(str(reason.values["text"]) for reason in given))
         return cls.of("reasons.together", reasons=Several.of(*given, joint="sentences"))
 
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        """Version 1 could not hold a `Town`."""
+        return data
+
 
 class Several(Value):
+    version = 2
+
     kind: Literal["several"] = "several"
     members: tuple["Filling", ...]
     joint: Joint
@@ -50,6 +60,11 @@ class Several(Value):
     @classmethod
     def of(cls, *members: "Given", joint: Joint = "and") -> Self:
         return cls(members=tuple(map(_tagged, members)), joint=joint)
+
+    @classmethod
+    def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
+        """Version 1 could not hold a `Town`."""
+        return data
 
 
 class Amount(Value):
@@ -62,8 +77,13 @@ class Day(Value):
     day: date
 
 
-Given: TypeAlias = str | int | float | Money | date | Several | Reason
-_Tagged: TypeAlias = Annotated[Amount | Day | Several | Reason, Field(discriminator="kind")]
+class Town(Value):
+    kind: Literal["town"] = "town"
+    place: Place
+
+
+Given: TypeAlias = str | int | float | Money | date | Place | Several | Reason
+_Tagged: TypeAlias = Annotated[Amount | Day | Town | Several | Reason, Field(discriminator="kind")]
 # Left to itself, pydantic tries every member on every value: three times as slow for a whole trip.
 Filling: TypeAlias = SerializeAsAny[
     Annotated[_Tagged | str | StrictInt | float, Field(union_mode="left_to_right")]
@@ -74,6 +94,8 @@ Filling: TypeAlias = SerializeAsAny[
 def _tagged(value: Given) -> Filling:
     if isinstance(value, Money):
         return Amount(money=value)
+    if isinstance(value, Place):
+        return Town(place=value)
     return Day(day=value) if isinstance(value, date) else value
 
 

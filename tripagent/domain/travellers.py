@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import phonenumbers
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints
 
+from tripagent.domain.money import Money
 from tripagent.domain.options import TripOption
 from tripagent.domain.reasons import Reason
 from tripagent.domain.value import Value
@@ -77,6 +78,8 @@ class TripSelection(Value):
     option: TripOption
     travellers: tuple[Traveller, ...]
     phone: str
+    tolerance: Money | None = None
+    """By how much the option's total may rise, in its currency."""
 
 
 class Objection(Value):

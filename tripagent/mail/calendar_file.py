@@ -20,8 +20,7 @@ def write_calendar(head: Letterhead, option: TripOption, confirmation: BookingCo
     calendar.add("prodid", "-//tripagent//trip//EN")
     calendar.add("version", "2.0")
     calendar.add("method", "PUBLISH")
-    for item in option.items:
-        reference = confirmation.reference_of(item.part)
+    for item, reference in zip(option.items, confirmation.references, strict=True):
         if isinstance(item, FlightItem):
             for event in _legs(head, item.offer, reference):
                 calendar.add_component(event)

@@ -96,10 +96,10 @@ class TemplateMailWriter:
     def expired(self, head: Letterhead, notice: Reason | None) -> Mail:
         return self._mail(head, _letter(head, "expired", notice=notice))
 
-    def delayed(self, head: Letterhead, *, booking: bool, held: Accommodation | None) -> Mail:
+    def delayed(self, head: Letterhead, *, booking: bool, held: Sequence[Accommodation]) -> Mail:
         language = head.request.language
         letter = _letter(head, "booking_delayed" if booking else "search_delayed")
-        callout = _still_held(held, language) if held else None
+        callout = " ".join(_still_held(stay, language) for stay in held) or None
         return self._mail(head, replace(letter, callout=callout, repeats_request=not booking))
 
     def approval_needed(self, head: Letterhead, selection: TripSelection) -> Mail:
@@ -114,6 +114,11 @@ class TemplateMailWriter:
         )
         details = (_travellers(selection, "en"), Fact(say("en", "operator_phone"), selection.phone))
         return self._mail(head, replace(letter, chosen=chosen, details=details, for_operator=True))
+
+    def assistance_needed(
+        self, head: Letterhead, selection: TripSelection, confirmation: BookingConfirmation
+    ) -> Mail:
+        return self.approval_needed(head, selection)
 
     def incident(self, envelope: Envelope, state: str, step: str, error: str) -> Mail:
         letter = Letter(

@@ -64,8 +64,10 @@ class Screen:
         self._keep_dropped(offers.dropped)
         usable = FlightOffers(
             whole=self._sift(offers.whole, self._whole_fault),
-            outward=self._sift(offers.outward, self._outward_fault),
-            homeward=self._sift(offers.homeward, self._homeward_fault),
+            apart=(
+                self._sift(offers.outward, self._outward_fault),
+                self._sift(offers.homeward, self._homeward_fault),
+            ),
         )
         self._keep_dropped(
             Dropped(offer=flight.id, reason=f"its cabin is {cabin_of(flight)}")

@@ -147,7 +147,7 @@ def present_stay(stay: Accommodation, language: Language, price: str = "") -> St
         room=joined(stay.room, stay.board),
         taxes="" if stay.taxes_known else say(language, "taxes_unknown"),
         cancellation=_cancellation(stay, language),
-        free_cancellation=stay.free_cancellation,
+        free_cancellation=bool(stay.free_cancellation),
         price=price,
     )
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import assert_never
 
 from tripagent.domain.language import Language
-from tripagent.domain.reasons import Amount, Day, Filling, Joint, Reason, Several
+from tripagent.domain.reasons import Amount, Day, Filling, Joint, Reason, Several, Town
 from tripagent.locales.phrasebook import Phrasebook, listed
 from tripagent.presenting.formats import long_day, money, number
 
@@ -25,6 +25,8 @@ def _worded(filling: Filling, language: Language) -> str:
             return money(filling.money, language)
         case Day():
             return long_day(filling.day, language)
+        case Town():
+            return filling.place.name
         case float():
             return number(Decimal(filling), language)
         case str() | int():

@@ -1,6 +1,6 @@
 """Takes in the criteria that were given field by field."""
 
-from tripagent.domain.criteria import StatedCriteria, StatedPlace
+from tripagent.domain.criteria import StatedCriteria, StatedLeg, StatedPlace, WantedLeg
 from tripagent.domain.request import Place
 from tripagent.places import airport, find_places
 from tripagent.places.gazetteer import gazetteer
@@ -21,8 +21,27 @@ def take_stated(stated: StatedCriteria, draft: Draft) -> None:
                 draft.stated[field] = None
         elif field in {"origin", "destination"}:
             draft.stated[field] = _place(field, value, draft)
+        elif field == "legs":
+            _take_legs(value, draft)
+        elif field in {"near", "outbound_times", "inbound_times"}:
+            draft.stated[field] = value.model_dump(exclude_none=True)
         else:
             draft.stated[field] = value
+
+
+def _take_legs(given: tuple[StatedLeg, ...], draft: Draft) -> None:
+    legs = []
+    for leg in given:
+        origin = _place("origin", leg.origin, draft)
+        destination = _place("destination", leg.destination, draft)
+        if origin is None or destination is None:
+            return
+        rest = leg.model_dump(include={"depart_on", "times", "stay"}, exclude_none=True)
+        legs.append(WantedLeg(origin=origin, destination=destination, **rest))
+    first = legs[0]
+    draft.stated |= {"origin": first.origin, "destination": first.destination}
+    draft.stated |= {"depart_on": first.depart_on, "return_on": legs[-1].depart_on}
+    draft.stated["legs"] = tuple(legs)
 
 
 def _place(field: str, given: str | StatedPlace, draft: Draft) -> Place | None:

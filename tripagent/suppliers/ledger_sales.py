@@ -17,7 +17,7 @@ from tripagent.domain.purchases import (
     Purchase,
     Quote,
 )
-from tripagent.domain.request import TripRequest
+from tripagent.domain.request import Place, Spot, TripRequest
 from tripagent.domain.travellers import Objection, Traveller
 from tripagent.suppliers.ledger import Hold, Ledger
 
@@ -38,6 +38,7 @@ class Sale:
 
 class LedgerSeller(ABC, Generic[Sold]):
     name: str
+    most_dates = None
     deduplicates = True
     longest_call = timedelta(0)
     _reference_prefix = ""
@@ -48,6 +49,9 @@ class LedgerSeller(ABC, Generic[Sold]):
     @abstractmethod
     def _sale(self, offer: Sold, request: TripRequest) -> Sale | None:
         """None unless the same thing is still listed on the same terms."""
+
+    def charges_in(self, request: TripRequest) -> frozenset[str]:
+        return frozenset({request.currency})
 
     def objections(
         self, offer: Sold, request: TripRequest, travellers: Sequence[Traveller], phone: str
@@ -93,5 +97,8 @@ class LedgerSeller(ABC, Generic[Sold]):
 
 
 class RoomSeller(LedgerSeller[Accommodation]):
+    async def locate(self, name: str, place: Place) -> Spot | None:
+        return None
+
     async def release(self, purchase: Purchase) -> None:
         await self._ledger.release(purchase)

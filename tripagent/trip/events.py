@@ -23,6 +23,8 @@ class ResultsFound(Event):
 
     options: tuple[TripOption, ...]
     obstacle: Reason | None = None
+    caveat: Reason | None = None
+    """What the search could not do, such as try every day or find a venue."""
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:

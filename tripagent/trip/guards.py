@@ -11,7 +11,7 @@ from tripagent.domain.reasons import Reason
 from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import Objection
 from tripagent.trip.events import ResultsFound
-from tripagent.trip.signals import ApproveTrip, BookTrip, NameSupplier
+from tripagent.trip.signals import AddOptions, ApproveTrip, BookTrip, NameSupplier
 from tripagent.trip.states import (
     AwaitingApproval,
     Booked,
@@ -36,6 +36,10 @@ def nothing_fits(_: Started, found: ResultsFound) -> bool:
 
 def was_offered(sent: Sent, book: BookTrip) -> bool:
     return sent.option(book.option_id) is not None
+
+
+def follows_on(sent: Sent, added: AddOptions) -> bool:
+    return len(sent.options) == added.after
 
 
 def party_fits(sent: Sent, book: BookTrip) -> bool:
@@ -112,4 +116,4 @@ def time_limit_or_departure(state: TripState, entered_at: datetime) -> datetime:
 
 def end_of_departure_day(request: TripRequest) -> datetime:
     start = request.origin or request.destination
-    return datetime.combine(request.depart_on + timedelta(days=1), time(), places.zone(start))
+    return datetime.combine(request.depart_until + timedelta(days=1), time(), places.zone(start))

@@ -4,7 +4,7 @@ from statemachine import Event
 from tripagent.domain.reasons import Reason
 from tripagent.domain.travellers import TripSelection
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
-from tripagent.trip.signals import ApproveTrip, BookTrip, NameSupplier, RefineTrip
+from tripagent.trip.signals import AddOptions, ApproveTrip, BookTrip, NameSupplier, RefineTrip
 from tripagent.trip.states import (
     AwaitingApproval,
     Booked,
@@ -26,15 +26,24 @@ def begin(event: SearchStarted) -> Started:
 
 
 def keep_options(started: Started, event: ResultsFound) -> Found:
-    return Found(trip=started.trip, options=event.options, notice=started.notice)
+    notice = Reason.together(started.notice, event.caveat) if event.caveat else started.notice
+    return Found(trip=started.trip, options=event.options, notice=notice)
 
 
 def explain(started: Started, event: ResultsFound) -> NoMatch:
-    return NoMatch(trip=started.trip, notice=Reason.together(started.notice, event.obstacle))
+    notice = Reason.together(started.notice, event.obstacle, event.caveat)
+    return NoMatch(trip=started.trip, notice=notice)
 
 
 def await_choice(found: Found, _: EmailSent) -> Sent:
     return Sent(trip=found.trip, options=found.options, notice=found.notice)
+
+
+def add_options(sent: Sent, event: AddOptions) -> Sent:
+    has_no_more = sent.has_no_more or not event.options
+    return sent.model_copy(
+        update={"options": sent.options + event.options, "has_no_more": has_no_more}
+    )
 
 
 def book(sent: Sent, event: BookTrip) -> Booking:
@@ -48,7 +57,9 @@ def await_approval(sent: Sent, event: BookTrip) -> AwaitingApproval:
 def _selection(sent: Sent, event: BookTrip) -> TripSelection:
     option = sent.option(event.option_id)
     assert option is not None, "guarded by was_offered"
-    return TripSelection(option=option, travellers=event.travellers, phone=event.phone)
+    return TripSelection(
+        option=option, travellers=event.travellers, phone=event.phone, tolerance=event.tolerance
+    )
 
 
 def book_approved(awaiting: AwaitingApproval, _: ApproveTrip) -> Booking:

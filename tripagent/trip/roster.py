@@ -14,7 +14,8 @@ from tripagent.agents import (
     MailSender,
     MailWriterAgent,
 )
-from tripagent.domain.money import ExchangeRates
+from tripagent.domain.money import ExchangeRates, Money
+from tripagent.domain.request import Place, Spot
 from tripagent.reading import RequestReader
 from tripagent.trip.states import Trip
 
@@ -25,6 +26,7 @@ class Rules:
     offer_ttl: timedelta
     approval_above: Decimal | None
     operator_email: str | None
+    price_tolerance: Decimal = Decimal(0)
 
 
 class Links(Protocol):
@@ -52,11 +54,23 @@ class Agents:
     mail_writer: MailWriterAgent
     mail_sender: MailSender | None = None
     advisor: Advisor | None = None
+    venues: Callable[[str, Place], Spot | None] | None = None
+    """Finds a name among the agency's own places in a city."""
 
     @property
     def is_demo(self) -> bool:
         """Whether new trips get demo offers. A trip stays what it was, whatever is set later."""
         return self.real.flights is None and self.real.accommodations is None
+
+    def tolerance_in(self, currency: str) -> Money | None:
+        """By how much a total may rise. None if not at all, or if there is no rate to tell."""
+        if not self.rules.price_tolerance:
+            return None
+        tolerance = Money.of(self.rules.price_tolerance, self.rules.currency)
+        if currency == tolerance.currency:
+            return tolerance
+        rate = self.rates.rate(tolerance.currency, currency)
+        return rate.convert(tolerance) if rate else None
 
     def links(self, trip: Trip | None) -> Links:
         return self.links_at(self.site or (trip.site if trip else None) or "")

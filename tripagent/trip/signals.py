@@ -8,6 +8,7 @@ from pydantic import Field
 from statemachine import Signal
 from tripagent.domain.criteria import StatedCriteria
 from tripagent.domain.money import Money, Rate
+from tripagent.domain.options import TripOption
 from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import Objection, Traveller
 
@@ -20,7 +21,7 @@ class FindTrip(Signal):
 
 
 class BookTrip(Signal):
-    """No field has a default: whoever sends this must state all that its guards judge."""
+    """Whoever sends this must state all that its guards judge, so none of that has a default."""
 
     version: ClassVar[int] = 2
 
@@ -34,6 +35,7 @@ class BookTrip(Signal):
     """None if the agency approves nothing."""
     rate: Rate | None
     """From the trip's currency to that of `approval_above`, where they differ."""
+    tolerance: Money | None = None
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
@@ -49,6 +51,14 @@ class RefineTrip(Signal):
     request: TripRequest
     question: str | None = None
     model_note: str | None = None
+
+
+class AddOptions(Signal):
+    """More options from the same search, or one that is combined from two."""
+
+    options: tuple[TripOption, ...]
+    after: int
+    """How many options the trip had when these were worked out."""
 
 
 class CancelTrip(Signal):

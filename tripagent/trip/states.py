@@ -29,6 +29,8 @@ class Trip(Value):
     round: int = 1
     earlier_options: tuple[str, ...] = ()
     lost: tuple[LostOffer, ...] = ()
+    passports_for: tuple[str, ...] = ()
+    """The ids of flights whose airline asked for passports only when they were re-priced."""
 
 
 class TripState(State):
@@ -66,7 +68,8 @@ class Found(WithOptions, WithNotice):
 
 
 class Sent(WithOptions, WithNotice):
-    pass
+    has_no_more: bool = False
+    """More options were asked for, and the search had none left."""
 
 
 class WithSelection(WithOptions):

@@ -6,12 +6,13 @@ The tables at the end are keyed by stored names. What they leave out is not show
 from datetime import date, datetime, timedelta
 from typing import Annotated
 
-from pydantic import BeforeValidator, ConfigDict, RootModel
+from pydantic import BeforeValidator, ConfigDict, RootModel, model_validator
 
 from api.http.answers.answer import Answer, Words
 from api.http.answers.criteria import TripRequest
 from api.http.answers.money import Money, Rate
 from api.http.answers.trips import BookingConfirmation
+from tripagent.domain import offers
 
 _Hidden = Annotated[str | None, BeforeValidator(lambda secret: secret and "(hidden)")]
 _Counted = Annotated[int, BeforeValidator(len)]
@@ -55,7 +56,7 @@ class Stay(Answer):
     charge: Money
     due_at_property: tuple[Money, ...]
     taxes_known: bool
-    free_cancellation: bool
+    free_cancellation: Annotated[bool, BeforeValidator(bool)]
     free_cancellation_until: datetime | None
 
 
@@ -155,9 +156,16 @@ class Dropped(Answer):
 
 class FlightOffers(Answer):
     whole: _Counted
-    outward: _Counted
-    homeward: _Counted
+    outward: int
+    homeward: int
+    """The single legs for the first journey, and those for all later ones."""
     dropped: tuple[Dropped, ...]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_direction(cls, found: offers.FlightOffers) -> dict[str, object]:
+        counts = [len(singles) for singles in found.apart]
+        return cls.fields_of(found, outward=sum(counts[:1]), homeward=sum(counts[1:]))
 
 
 class StayOffers(Answer):

@@ -74,6 +74,7 @@ class Option(Answer):
                 option.accommodation,
                 price=option.accommodation_price,
                 due_at_property=option.due_at_property,
+                free_cancellation=bool(option.accommodation.free_cancellation),
                 stars=int(stars) if stars is not None and stars.is_integer() else stars,
             )
         return cls.read(cls.fields_of(option, flights=flights, accommodation=stay), language)

@@ -44,8 +44,8 @@ def every_mail(head, option=None, notice="The price rose from 620 to 690.", give
         "booked": WRITER.booked(head, selection, a_confirmation(total=option.total)),
         "canceled": WRITER.canceled(head),
         "expired": WRITER.expired(head, reason),
-        "search_delayed": WRITER.delayed(head, booking=False, held=None),
-        "booking_delayed": WRITER.delayed(head, booking=True, held=option.accommodation),
+        "search_delayed": WRITER.delayed(head, booking=False, held=()),
+        "booking_delayed": WRITER.delayed(head, booking=True, held=[option.accommodation]),
         "approval_needed": WRITER.approval_needed(head, selection),
         "incident": WRITER.incident(head, "Booking", "book_flights", notice),
     }

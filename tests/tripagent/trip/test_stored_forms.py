@@ -60,7 +60,9 @@ def test_a_flat_request_becomes_lists_and_is_shown_as_it_was(changes, journeys, 
 
     assert [f"{each.origin.code}-{each.destination.code}" for each in request.journeys] == journeys
     assert len(request.stays) == stays
-    assert Criteria.of(request).model_dump(mode="json") == flat
+    assert (
+        Criteria.of(request).model_dump(mode="json") == dict.fromkeys(Criteria.model_fields) | flat
+    )
     assert Criteria(**flat).request("USD") == request
 
 

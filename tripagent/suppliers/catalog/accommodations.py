@@ -4,6 +4,7 @@ from datetime import date
 from itertools import chain
 from math import ceil
 
+from tripagent.agents import Scope
 from tripagent.domain.money import Money
 from tripagent.domain.offers import Accommodation, AccommodationOffers
 from tripagent.domain.request import Stay, TripRequest
@@ -23,7 +24,9 @@ class CatalogAccommodations(RoomSeller):
         super().__init__(ledger)
         self._catalog = catalog
 
-    async def find_accommodations(self, request: TripRequest, stay: Stay) -> AccommodationOffers:
+    async def find_accommodations(
+        self, request: TripRequest, stay: Stay, scope: Scope = Scope.CHOICE
+    ) -> AccommodationOffers:
         check_in, check_out = stay.check_in, stay.check_out
         rooms = _rooms(request, check_in, check_out)
 

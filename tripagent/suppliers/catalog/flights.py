@@ -5,6 +5,7 @@ from datetime import datetime
 from math import inf
 
 from statemachine import Clock
+from tripagent.agents import Scope
 from tripagent.domain.money import Money, by_currency
 from tripagent.domain.offers import Flight, FlightOffers, Leg
 from tripagent.domain.request import Journey, TripRequest
@@ -26,7 +27,7 @@ class CatalogFlights(LedgerSeller[Flight]):
         self._catalog = catalog
         self._clock = clock
 
-    async def find_flights(self, request: TripRequest) -> FlightOffers:
+    async def find_flights(self, request: TripRequest, scope: Scope = Scope.CHOICE) -> FlightOffers:
         if not request.journeys:
             return FlightOffers()
         out = self._rows(request.journeys[0])
@@ -52,7 +53,7 @@ class CatalogFlights(LedgerSeller[Flight]):
         home = await seats.unsold(
             ledger, home, lambda rows: shortlist(rows, homeward, SHORTLIST_DEPTH)
         )
-        return FlightOffers(outward=_flights(out, request), homeward=_flights(home, request))
+        return FlightOffers(apart=(_flights(out, request), _flights(home, request)))
 
     def _rows(self, journey: Journey) -> list[FlightRow]:
         start, end = journey.origin, journey.destination

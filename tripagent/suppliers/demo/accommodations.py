@@ -6,6 +6,7 @@ from decimal import Decimal
 from math import ceil
 from typing import NamedTuple
 
+from tripagent.agents import Scope
 from tripagent.domain.money import ExchangeRates, Money
 from tripagent.domain.offers import Accommodation, AccommodationOffers
 from tripagent.domain.request import Place, Stay, TripRequest
@@ -47,7 +48,9 @@ class DemoAccommodations(RoomSeller):
         super().__init__(ledger)
         self._rates = rates
 
-    async def find_accommodations(self, request: TripRequest, stay: Stay) -> AccommodationOffers:
+    async def find_accommodations(
+        self, request: TripRequest, stay: Stay, scope: Scope = Scope.CHOICE
+    ) -> AccommodationOffers:
         offers = self._offers(request, stay.place, stay.check_in, stay.check_out)
         return AccommodationOffers(stays=tuple(offers))
 

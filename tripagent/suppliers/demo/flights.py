@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
+from tripagent.agents import Scope
 from tripagent.domain.money import ExchangeRates, Money, by_currency
 from tripagent.domain.offers import Flight, FlightOffers, Leg
 from tripagent.domain.request import Cabin, Journey, Place, TripRequest
@@ -61,10 +62,10 @@ class DemoFlights(LedgerSeller[Flight]):
         super().__init__(ledger)
         self._rates = rates
 
-    async def find_flights(self, request: TripRequest) -> FlightOffers:
+    async def find_flights(self, request: TripRequest, scope: Scope = Scope.CHOICE) -> FlightOffers:
         days = [tuple(self._day(request, journey)) for journey in request.journeys]
         if request.flies_home:
-            return FlightOffers(outward=days[0], homeward=days[-1])
+            return FlightOffers(apart=tuple(days))
         return FlightOffers(whole=days[0] if days else ())
 
     def _sale(self, offer: Flight, request: TripRequest) -> Sale | None:

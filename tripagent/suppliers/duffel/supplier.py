@@ -10,6 +10,7 @@ import httpx
 from pydantic import ValidationError
 
 from statemachine import Clock, NeedsOperator, Unavailable
+from tripagent.agents import Scope
 from tripagent.domain.offers import Dropped, Flight, FlightOffers
 from tripagent.domain.purchases import OfferRefused, Order, Purchase, Quote
 from tripagent.domain.request import Place, TripRequest
@@ -53,6 +54,7 @@ class _Page(Wire):
 
 class Duffel:
     name = "duffel"
+    most_dates = 7
     deduplicates = False
     longest_call = timedelta(seconds=CONNECT_SECONDS + _ORDER_SECONDS)
 
@@ -78,7 +80,10 @@ class Duffel:
         day = self._clock.now().date() + timedelta(days=30)
         await self._open({"slices": [_slice("LHR", "JFK", day)], "passengers": [{"type": "adult"}]})
 
-    async def find_flights(self, request: TripRequest) -> FlightOffers:
+    def charges_in(self, request: TripRequest) -> frozenset[str]:
+        return frozenset()
+
+    async def find_flights(self, request: TripRequest, scope: Scope = Scope.CHOICE) -> FlightOffers:
         found = await self._find(request, _connections(request))
         if not found.whole and _connections(request) < _MOST_CONNECTIONS:
             # So that the traveller can be told how many stops it would take.

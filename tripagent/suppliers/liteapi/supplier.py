@@ -11,11 +11,12 @@ import httpx
 from pydantic import ValidationError
 
 from statemachine import Clock, NeedsOperator, Unavailable
+from tripagent.agents import Scope
 from tripagent.domain.money import Money
 from tripagent.domain.offers import Accommodation, AccommodationOffers
 from tripagent.domain.purchases import OfferRefused, Order, OutcomeUnknown, Purchase, Quote
 from tripagent.domain.reasons import Reason
-from tripagent.domain.request import Stay, TripRequest
+from tripagent.domain.request import Place, Spot, Stay, TripRequest
 from tripagent.domain.travellers import Objection, Traveller
 from tripagent.suppliers.link import CONNECT_SECONDS, Call, Link, Reply
 from tripagent.suppliers.liteapi import bookings, guests, replies
@@ -46,6 +47,7 @@ class _Listing(Wire):
 
 class LiteApi:
     name = "liteapi"
+    most_dates = 7
     deduplicates = True
     longest_call = timedelta(seconds=CONNECT_SECONDS + _BOOK_SECONDS + _GRACE_SECONDS)
 
@@ -75,7 +77,15 @@ class LiteApi:
         where = {"cityName": "London", "countryCode": "GB", "limit": 5, "maxRatesPerHotel": 1}
         await self._search.page({**night, **guest, **where})
 
-    async def find_accommodations(self, request: TripRequest, stay: Stay) -> AccommodationOffers:
+    def charges_in(self, request: TripRequest) -> frozenset[str]:
+        return frozenset({request.currency})
+
+    async def locate(self, name: str, place: Place) -> Spot | None:
+        return None
+
+    async def find_accommodations(
+        self, request: TripRequest, stay: Stay, scope: Scope = Scope.CHOICE
+    ) -> AccommodationOffers:
         return await self._search.find(request, stay)
 
     def objections(

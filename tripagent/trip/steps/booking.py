@@ -118,9 +118,9 @@ async def release_accommodation(context: Purchasing) -> None:
         await context.agents.accommodations(context.state.trip).release(purchase)
 
 
-def held_accommodation(work: Work[Any]) -> Accommodation | None:
+def held_accommodation(work: Work[Any]) -> list[Accommodation]:
     is_held = isinstance(work.state, Booking) and work.has_finished(book_accommodation)
-    return work.state.selection.option.accommodation if is_held else None
+    return [item.offer for item in work.state.selection.option.stays] if is_held else []
 
 
 def trip_booked(work: Work[Booking]) -> TripBooked:

@@ -67,6 +67,7 @@ def _letterhead(context: Context[Any, Agents], operator: str | None = None) -> L
         written_at=context.clock.now(),
         request=trip.request,
         may_refine=has_rounds_left.holds(context.state),
+        tolerance=context.agents.tolerance_in(trip.request.currency),
     )
 
 

@@ -42,8 +42,7 @@ def _still_to_leave(offers: FlightOffers, now: datetime) -> FlightOffers:
     gone = [f for f in offers.whole + offers.outward if f.outbound.departs_at <= now]
     return FlightOffers(
         whole=catchable(offers.whole),
-        outward=catchable(offers.outward),
-        homeward=offers.homeward,
+        apart=tuple(map(catchable, offers.apart)),
         dropped=(*offers.dropped, *(Dropped(offer=f.id, reason="it has left") for f in gone)),
     )
 

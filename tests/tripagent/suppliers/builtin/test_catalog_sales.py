@@ -166,7 +166,7 @@ def an_inventory(rng, wanted):
     if wanted.one_way:
         offers = FlightOffers(whole=legs[way_out])
     else:
-        offers = FlightOffers(outward=legs[way_out], homeward=legs[way_home])
+        offers = FlightOffers(apart=(legs[way_out], legs[way_home]))
     return ("\n".join(flights), "\n".join(rooms)), offers, stays
 
 
