@@ -2,6 +2,7 @@
 
 from statemachine import Process, final, no_late_result, parallel, phase, settled, start, state
 from tripagent.trip import moves, projections, upgrading
+from tripagent.trip.assistance import assistance_is_open
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
 from tripagent.trip.guards import (
     follows_on,
@@ -22,6 +23,7 @@ from tripagent.trip.guards import (
 from tripagent.trip.signals import (
     AddOptions,
     ApproveTrip,
+    ArrangeAssistance,
     BookTrip,
     CancelTrip,
     FindTrip,
@@ -43,6 +45,7 @@ from tripagent.trip.states import (
 from tripagent.trip.steps import booking, mailing, reading, searching
 
 may_be_booked = (was_offered, party_fits, suppliers_agree, no_late_result)
+on_booking = (mailing.mail_confirmation, mailing.ask_for_assistance)
 
 TRIP = Process(
     "trip",
@@ -96,12 +99,13 @@ TRIP = Process(
             booking.book_flights,
         )
         .then(TripBooked, booking.trip_booked)
-        .on(TripBooked, Booked, moves.confirm, notifies=[mailing.mail_confirmation])
+        .on(TripBooked, Booked, moves.confirm, notifies=on_booking)
         .on(OfferLost, Started, moves.search_again, has_rounds_left)
         .on(OfferLost, Expired, moves.give_up, was_the_last_round),
 
         settled(Booked)
-        .stays(NameSupplier, moves.name_supplier, lacks_a_supplier, is_for_that_part),
+        .stays(NameSupplier, moves.name_supplier, lacks_a_supplier, is_for_that_part)
+        .stays(ArrangeAssistance, moves.arrange_assistance, assistance_is_open),
     ),
 
     final(Canceled).notifies(mailing.mail_cancellation),

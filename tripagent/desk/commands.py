@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from statemachine import Instance, Signal
-from tripagent.desk import handlers, more_options
+from tripagent.desk import assistance, handlers, more_options
 from tripagent.desk.actors import Actor, Role
 from tripagent.desk.bodies import (
     ApproveBody,
@@ -24,6 +24,7 @@ from tripagent.desk.repeats import (
     Repeat,
     ended_its_round,
     is_approved,
+    is_arranged,
     is_canceled,
     is_chosen,
     is_named,
@@ -31,6 +32,7 @@ from tripagent.desk.repeats import (
 from tripagent.trip.signals import (
     AddOptions,
     ApproveTrip,
+    ArrangeAssistance,
     BookTrip,
     CancelTrip,
     NameSupplier,
@@ -116,6 +118,11 @@ NAME_SUPPLIER = Command(
     Repeat("The same body again is accepted.", is_named, accepted=True),
     signal=NameSupplier,
 )
+ARRANGE_ASSISTANCE = Command(
+    "arrange_assistance", NoBody, _OPERATOR, assistance.arrange_assistance,
+    Repeat("A repeat is accepted.", is_arranged, accepted=True),
+    signal=ArrangeAssistance,
+)
 RETRY = Command(
     "retry", NoBody, _OPERATOR, handlers.retry,
     Repeat("A repeat is refused, unless something is stuck again."),
@@ -138,6 +145,7 @@ ON_A_TRIP: tuple[OnATrip, ...] = (
     APPROVE,
     CANCEL,
     NAME_SUPPLIER,
+    ARRANGE_ASSISTANCE,
     RETRY,
     RESOLVE,
     ERASE,

@@ -18,6 +18,7 @@ class Listing:
     without_supplier: bool = False
     after: str | None = None
     """The last id of the page before."""
+    open_assistance: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,8 @@ class Overview:
     census: Census
     without_supplier: int
     """How many trips wait for the operator to say who sold something."""
+    open_assistance: int
+    """How many wait for the desk to arrange assistance."""
     trips: list[Summary]
     """Stuck ones first, then the newest."""
     next: str | None
@@ -49,12 +52,17 @@ async def overview_of(engine: Engine, listing: Listing, size: int) -> Overview:
     if listing.stuck:
         found = await _stuck(engine, state, after, size + 1)
     else:
-        unnamed = listing.without_supplier
+        unnamed, unarranged = listing.without_supplier, listing.open_assistance
         rows = await queries.newest_trips(
-            database, state=state, without_supplier=unnamed, after=after, limit=size + 1
+            database,
+            state=state,
+            without_supplier=unnamed,
+            open_assistance=unarranged,
+            after=after,
+            limit=size + 1,
         )
         found = [_of_row(row) for row in rows]
-        if not after and not unnamed:
+        if not (after or unnamed or unarranged):
             # No index has both: asked for the stuck ones of a state, SQLite reads the whole state.
             first = [s for s in await _stuck(engine, None, None, size) if state in (None, s.state)]
     listed = {each.id for each in first}
@@ -62,6 +70,7 @@ async def overview_of(engine: Engine, listing: Listing, size: int) -> Overview:
     return Overview(
         census=await engine.census(),
         without_supplier=await queries.count_without_supplier(database),
+        open_assistance=await queries.count_open_assistance(database),
         trips=sorted(trips, key=lambda each: each.stuck_at is None),
         next=found[size - 1].id if len(found) > size else None,
     )

@@ -53,3 +53,7 @@ async def is_named(visit: Visit, body: NameSupplierBody) -> bool:
     state = visit.instance.state
     holdings = state.holdings if isinstance(state, Booked) else ()
     return any((each.id, each.supplier) == (body.part, body.supplier) for each in holdings)
+
+
+async def is_arranged(visit: Visit, _: NoBody) -> bool:
+    return isinstance(state := visit.instance.state, Booked) and state.assistance_arranged

@@ -15,6 +15,7 @@ from tripagent.domain.purchases import BookingConfirmation
 from tripagent.domain.reasons import Reason
 from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import TripSelection
+from tripagent.trip.assistance import Assistance, assistance_of
 from tripagent.trip.states import (
     AwaitingApproval,
     Booked,
@@ -66,6 +67,8 @@ class Particulars:
     """More options were asked for, and there were none."""
     tolerance: Money | None = None
     """By how much a total may rise and still be booked. Only while there is a choice to make."""
+    assistance: Assistance | None = None
+    """Only for a booked trip that asked for some."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +145,8 @@ def _particulars(state: Readable, visit: Visit) -> Particulars:
             return replace(known, stage="booking", options=options, selection=selection)
         case Booked(options=options, selection=selection):
             booked = replace(known, stage="booked", options=options, selection=selection)
-            return replace(booked, confirmation=state.confirmation, holdings=state.holdings)
+            booked = replace(booked, confirmation=state.confirmation, holdings=state.holdings)
+            return replace(booked, assistance=assistance_of(state))
         case Canceled():
             return replace(known, stage="canceled")
         case Expired(notice=notice):

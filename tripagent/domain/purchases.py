@@ -18,6 +18,8 @@ class Quote(Value):
     due_at_property: tuple[Money, ...] = ()
     good_until: AwareDatetime
     needs_passports: bool = False
+    conditions: tuple[str, ...] = ()
+    """The property's own, which it may state only now."""
     handle: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
     """The supplier's own ids, which its purchase and its look-up need."""
 
@@ -43,6 +45,8 @@ class Purchase(Value):
     """It rests on the operator's word, so `supplier_id` is only the reference that they gave."""
     has_assistance: bool = False
     """The request's `assistance` went to the supplier with this order."""
+    conditions: tuple[str, ...] = ()
+    """The property's own, which it may state only now."""
 
     def sold_by(self, supplier: str | None) -> Self:
         return self.model_copy(update={"supplier": supplier})
@@ -57,6 +61,8 @@ class BookingConfirmation(Value):
     """Of the stays after the first, in their order."""
     assistance_sent: tuple[str, ...] = ()
     """The references of the purchases whose supplier was given the request's `assistance`."""
+    conditions: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - pydantic copies defaults
+    """By reference: those that a property stated on booking, and that its offer did not have."""
 
     @property
     def references(self) -> tuple[str, ...]:

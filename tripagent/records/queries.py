@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, literal_column
 from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -12,10 +12,18 @@ from tripagent.records.tables import HoldingRow, MailRow, TripRow
 T = TypeVar("T")
 
 _HAS_NO_SUPPLIER = col(HoldingRow.supplier).is_(None)
+# Not a parameter, or the database could not tell that its partial index applies.
+_HAS_OPEN_ASSISTANCE = col(TripRow.assistance) == literal_column("'open'")
 
 
 async def newest_trips(
-    database: Database, *, state: str | None, without_supplier: bool, after: str | None, limit: int
+    database: Database,
+    *,
+    state: str | None,
+    without_supplier: bool,
+    open_assistance: bool,
+    after: str | None,
+    limit: int,
 ) -> list[TripRow]:
     """Ids sort by age. `after` is the last one of the page before."""
     trip_id = col(TripRow.instance_id)
@@ -24,6 +32,8 @@ async def newest_trips(
         query = query.where(TripRow.state == state)
     if without_supplier:
         query = query.where(trip_id.in_(select(HoldingRow.instance_id).where(_HAS_NO_SUPPLIER)))
+    if open_assistance:
+        query = query.where(_HAS_OPEN_ASSISTANCE)
     if after:
         query = query.where(trip_id < after)
     return await _all(database, query)
@@ -33,6 +43,11 @@ async def count_without_supplier(database: Database) -> int:
     """How many trips hold something whose supplier is not known."""
     trips = func.count(col(HoldingRow.instance_id).distinct())
     [count] = await _all(database, select(trips).where(_HAS_NO_SUPPLIER))
+    return count
+
+
+async def count_open_assistance(database: Database) -> int:
+    [count] = await _all(database, select(func.count()).where(_HAS_OPEN_ASSISTANCE))
     return count
 
 

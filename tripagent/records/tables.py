@@ -28,7 +28,15 @@ class Record(SQLModel):
 
 class TripRow(Record, table=True):
     __tablename__ = "trips"
-    __table_args__ = (Index("trips_by_state", "state", "instance_id"),)
+    __table_args__ = (
+        Index("trips_by_state", "state", "instance_id"),
+        Index(
+            "trips_with_open_assistance",
+            "instance_id",
+            sqlite_where=text("assistance = 'open'"),
+            postgresql_where=text("assistance = 'open'"),
+        ),
+    )
 
     instance_id: str = Field(primary_key=True)
     state: str
@@ -49,6 +57,8 @@ class TripRow(Record, table=True):
     total: Decimal | None = Field(max_digits=20, decimal_places=4)
     """Of the booking, or else of the chosen option."""
     currency: str
+    assistance: str | None = None
+    """`sent`, `open` or `arranged`, for a booked trip that asked for some."""
 
 
 class MailRow(Record, table=True):

@@ -4,7 +4,14 @@ from statemachine import Event
 from tripagent.domain.reasons import Reason
 from tripagent.domain.travellers import TripSelection
 from tripagent.trip.events import EmailSent, OfferLost, ResultsFound, SearchStarted, TripBooked
-from tripagent.trip.signals import AddOptions, ApproveTrip, BookTrip, NameSupplier, RefineTrip
+from tripagent.trip.signals import (
+    AddOptions,
+    ApproveTrip,
+    ArrangeAssistance,
+    BookTrip,
+    NameSupplier,
+    RefineTrip,
+)
 from tripagent.trip.states import (
     AwaitingApproval,
     Booked,
@@ -82,6 +89,10 @@ def name_supplier(booked: Booked, event: NameSupplier) -> Booked:
         for each in booked.holdings
     )
     return booked.model_copy(update={"holdings": holdings})
+
+
+def arrange_assistance(booked: Booked, _: ArrangeAssistance) -> Booked:
+    return booked.model_copy(update={"assistance_arranged": True})
 
 
 def refine(state: TripState, event: RefineTrip) -> Started:

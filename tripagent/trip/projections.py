@@ -2,6 +2,7 @@
 
 from statemachine import Instance, Projection, StepRecord
 from tripagent.records.tables import HoldingRow, MailRow, TripRow
+from tripagent.trip.assistance import assistance_of
 from tripagent.trip.states import Booked, TripState, WithSelection
 from tripagent.trip.steps.mailing import MAIL_STEPS, Outgoing
 
@@ -14,6 +15,7 @@ def trip_rows(instance: Instance) -> list[TripRow]:
         return []
     request, total = state.trip.request, None
     if isinstance(state, WithSelection):
+        request = state.selection.option.dated(request)
         total = (state.confirmation if isinstance(state, Booked) else state.selection.option).total
     row = TripRow(
         instance_id=instance.id,
@@ -32,6 +34,7 @@ def trip_rows(instance: Instance) -> list[TripRow]:
         children=request.party.children,
         total=total.amount if total else None,
         currency=request.currency,
+        assistance=assistance_of(state) if isinstance(state, Booked) else None,
     )
     return [row]
 

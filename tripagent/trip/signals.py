@@ -65,6 +65,10 @@ class CancelTrip(Signal):
     pass
 
 
+class ArrangeAssistance(Signal):
+    """Says that the desk has arranged it."""
+
+
 class NameSupplier(Signal):
     """Says who sold a holding, where the journal does not."""
 

@@ -94,6 +94,8 @@ class Booked(WithSelection):
 
     confirmation: BookingConfirmation
     holdings: tuple[Holding, ...]
+    assistance_arranged: bool = False
+    """The desk has seen to the assistance of which a supplier could not be told."""
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:

@@ -113,6 +113,17 @@ async def mail_confirmation(context: Context[Booked, Agents]) -> Delivery:
 
 
 @step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
+async def ask_for_assistance(context: Context[Booked, Agents]) -> Delivery:
+    booked, operator = context.state, context.agents.rules.operator_email
+    if operator is None or not booked.confirmation.leaves_to_the_desk(booked.trip.request):
+        return "not needed"
+    writer, head = context.agents.mail_writer, _letterhead(context, operator)
+    return await _deliver(
+        context, lambda: writer.assistance_needed(head, booked.selection, booked.confirmation)
+    )
+
+
+@step(retry=MAIL_RETRY, sends=True, notes=Outgoing)
 async def mail_cancellation(context: Context[Canceled, Agents]) -> Delivery:
     writer, head = context.agents.mail_writer, _letterhead(context)
     return await _deliver(context, lambda: writer.canceled(head))
@@ -166,4 +177,5 @@ MAIL_STEPS: tuple[Step[Any, Agents, Delivery], ...] = (
     mail_expiry,
     alert_operator,
     alert_traveller,
+    ask_for_assistance,
 )
