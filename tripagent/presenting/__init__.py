@@ -5,6 +5,7 @@ Nothing here is escaped. Whoever puts it in markup does that.
 
 from tripagent.domain.text import one_line
 from tripagent.presenting.booking import BookingView, present_booking, present_travellers
+from tripagent.presenting.deadlines import deadline
 from tripagent.presenting.formats import moment
 from tripagent.presenting.offers import FlightView, LegView, StayView, present_flight, present_stay
 from tripagent.presenting.option import OptionView, present_option
@@ -19,6 +20,7 @@ __all__ = [
     "OptionView",
     "RequestView",
     "StayView",
+    "deadline",
     "in_words",
     "moment",
     "one_line",

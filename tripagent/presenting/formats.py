@@ -9,6 +9,7 @@ from babel.numbers import format_decimal
 
 from tripagent.domain.language import Language
 from tripagent.domain.money import Money
+from tripagent.domain.request import Place
 from tripagent.domain.text import one_line
 from tripagent.locales.phrasebook import LOCALES, Phrasebook, show
 
@@ -23,6 +24,10 @@ def joined(*parts: str | None) -> str:
 @lru_cache(1024)
 def counted(count: int, thing: str, language: Language) -> str:
     return say(language, f"{thing}_{'one' if count == 1 else 'other'}", count=count)
+
+
+def town(place: Place, language: Language) -> str:
+    return one_line(place.name)
 
 
 def money(amount: Money, language: Language) -> str:
@@ -51,7 +56,7 @@ def clock(at: datetime) -> str:
 
 
 def moment(at: datetime, language: Language) -> str:
-    """A deadline, with its offset from UTC: the reader's own zone is not known."""
+    """With its offset from UTC, for when the reader's own zone is not known."""
     offset = f"{at:%z}"
     zone = f"UTC{offset[:3]}:{offset[3:5]}" if at.utcoffset() else "UTC"
     return say(language, "moment", day=long_day(at.date(), language), time=clock(at), zone=zone)

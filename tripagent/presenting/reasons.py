@@ -6,7 +6,7 @@ from typing import assert_never
 from tripagent.domain.language import Language
 from tripagent.domain.reasons import Amount, Day, Filling, Joint, Reason, Several, Town
 from tripagent.locales.phrasebook import Phrasebook, listed
-from tripagent.presenting.formats import long_day, money, number
+from tripagent.presenting.formats import long_day, money, number, town
 
 
 def in_words(reason: Reason, language: Language) -> str:
@@ -26,7 +26,7 @@ def _worded(filling: Filling, language: Language) -> str:
         case Day():
             return long_day(filling.day, language)
         case Town():
-            return filling.place.name
+            return town(filling.place, language)
         case float():
             return number(Decimal(filling), language)
         case str() | int():
