@@ -4,7 +4,9 @@ It adds up over legs and stays, which is what lets the search avoid trying every
 docs/options.md gives the same figures as a table.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil
 from typing import Self
 
@@ -26,6 +28,9 @@ UNSOCIAL_HOUR = 25
 MOST_UNSOCIAL_HOURS = 3
 NIGHT_ABOARD = 60
 EVENING_ENDS, MORNING_BEGINS = 22 * 60, 7 * 60 + 30
+MISSED_HOUR = 15
+"""Of the working day, on a visit of one night or none."""
+WORK_BEGINS, WORK_ENDS = 10 * 60, 17 * 60
 _NIGHT_IS_OVER = DAY + 4 * 60
 
 # For each night, and each two travellers.
@@ -53,6 +58,23 @@ def leg_discomfort(leg: LegTraits) -> float:
         + UNSOCIAL_HOUR * (_unsocial_hours(leg.leaves) + _unsocial_hours(leg.lands % DAY))
         + NIGHT_ABOARD * (leg.lands >= _NIGHT_IS_OVER)
     )
+
+
+def missed_daytime(request: TripRequest, journey: int) -> Callable[[LegTraits], float] | None:
+    """What is added to `leg_discomfort` if this journey begins or ends a short visit.
+
+    Without it, the best day trip could land at three and fly home at four.
+    """
+    days = [(b.depart_on - a.depart_on).days for a, b in pairwise(request.journeys)]
+    short = {before for before, between in enumerate(days) if between <= 1}
+    begins, ends = journey in short, journey - 1 in short
+
+    def missed(leg: LegTraits) -> float:
+        before_landing = min(max(leg.lands, WORK_BEGINS), WORK_ENDS) - WORK_BEGINS
+        after_leaving = WORK_ENDS - min(max(leg.leaves, WORK_BEGINS), WORK_ENDS)
+        return MISSED_HOUR * (begins * before_landing + ends * after_leaving) / 60
+
+    return missed if begins or ends else None
 
 
 def _unsocial_hours(minute: int) -> float:
