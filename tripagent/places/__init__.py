@@ -2,6 +2,18 @@
 
 from tripagent.places.airports import Airport, airport
 from tripagent.places.geography import distance_km
+from tripagent.places.landmarks import landmark
 from tripagent.places.lookup import centre, city_of, find_places, zone
+from tripagent.places.naming import name_in
 
-__all__ = ["Airport", "airport", "centre", "city_of", "distance_km", "find_places", "zone"]
+__all__ = [
+    "Airport",
+    "airport",
+    "centre",
+    "city_of",
+    "distance_km",
+    "find_places",
+    "landmark",
+    "name_in",
+    "zone",
+]
