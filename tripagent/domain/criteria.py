@@ -1,14 +1,14 @@
 """A request before it is complete: as stated, as understood, and what is still to be asked."""
 
-from datetime import date, time, timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
-from babel.numbers import is_currency
-from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from tripagent.domain.language import Language
+from tripagent.domain.notation import Airlines, TimeOfDay, known_currency
 from tripagent.domain.request import (
     MAX_JOURNEYS,
     MAX_TRAVELLERS,
@@ -31,12 +31,11 @@ OLDEST_CHILD = 17
 FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2999, 12, 31)
 """Far enough from the calendar's ends that no sum of days overflows."""
 _OF_THE_PARTY = ("adults", "children", "child_ages")
-
-
-def _known_currency(code: str) -> str:
-    if not is_currency(code) or code in {"XXX", "XTS"}:
-        raise ValueError("give an ISO 4217 currency code, such as USD or EUR")
-    return code
+FLIGHT_LIMITS = (
+    *("outbound_times", "inbound_times", "checked_bags", "refundable_fare"),
+    *("airlines", "not_airlines"),
+)
+STAY_LIMITS = ("free_cancellation", "breakfast", "rooms", "hotel", "near")
 
 
 def _each_once(parts: tuple[Part, ...]) -> tuple[Part, ...]:
@@ -64,20 +63,30 @@ class StatedPlace(Value):
 
 
 class StatedTimes(Value):
+    """On the airports' own clocks, and inclusive."""
+
     model_config = ConfigDict(extra="forbid")
 
-    leave_after: time | None = None
-    leave_before: time | None = None
-    arrive_by: time | None = None
+    leave_after: TimeOfDay | None = None
+    leave_before: TimeOfDay | None = None
+    arrive_by: TimeOfDay | None = Field(None, description="The landing, on the day of leaving.")
 
 
 class StatedNear(Value):
-    model_config = ConfigDict(extra="forbid")
+    """A name, or both coordinates."""
 
-    name: _Name | None = None
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    name: _Name | None = Field(None, description="A venue, a district, an airport or `centre`.")
     latitude: float | None = Field(None, ge=-90, le=90)
     longitude: float | None = Field(None, ge=-180, le=180)
-    km: float | None = Field(None, gt=0, le=500)
+    km: float | None = Field(None, gt=0, le=500, description="3 unless given.")
+
+    @model_validator(mode="after")
+    def _both_or_neither(self) -> Self:
+        if (self.latitude is None) != (self.longitude is None):
+            raise ValueError("give both latitude and longitude, or neither")
+        return self
 
 
 class StatedLeg(Value):
@@ -87,12 +96,14 @@ class StatedLeg(Value):
     destination: _Name | StatedPlace
     depart_on: _Day
     times: StatedTimes | None = None
-    stay: bool | None = None
+    stay: bool | None = Field(None, description="False for no room until the next leg leaves.")
 
 
 class StatedCriteria(Value):
     """Criteria given field by field. They win over whatever the question says."""
 
+    # An `Idempotency-Key` is held against these as JSON, without nulls. So their order must stay,
+    # and a new one must default to None.
     model_config = ConfigDict(extra="forbid")
 
     origin: _Name | StatedPlace | None = Field(None, description="A city, airport or IATA code.")
@@ -107,7 +118,7 @@ class StatedCriteria(Value):
     cabin: Cabin | None = None
     max_stops: int | None = Field(None, ge=0, le=9)
     min_stars: int | None = Field(None, ge=0, le=5)
-    currency: Annotated[_Code, AfterValidator(_known_currency)] | None = None
+    currency: Annotated[_Code, AfterValidator(known_currency)] | None = None
     total_budget: _Budget | None = Field(None, description="Like every budget, for the party.")
     flight_budget: _Budget | None = None
     accommodation_budget: _Budget | None = None
@@ -117,20 +128,22 @@ class StatedCriteria(Value):
     language: Language | None = None
     outbound_times: StatedTimes | None = None
     inbound_times: StatedTimes | None = None
-    checked_bags: int | None = Field(None, ge=0, le=9)
+    checked_bags: int | None = Field(None, ge=0, le=9, description="At least, for each traveller.")
     refundable_fare: bool | None = None
     free_cancellation: bool | None = None
     breakfast: bool | None = None
-    airlines: tuple[_Code, ...] | None = None
-    not_airlines: tuple[_Code, ...] | None = None
-    rooms: int | None = Field(None, ge=1, le=MAX_TRAVELLERS)
-    shared_room: bool | None = None
-    hotel: _Name | None = None
+    airlines: Airlines | None = Field(None, description="IATA codes. Every segment is on one.")
+    not_airlines: Airlines | None = None
+    rooms: int | None = Field(None, ge=1, le=MAX_TRAVELLERS, description="Exactly this many.")
+    shared_room: bool | None = Field(None, description="True allows a bed in a dormitory.")
+    hotel: _Name | None = Field(None, description="A property's name.")
     near: StatedNear | None = None
-    depart_until: _Day | None = None
-    nights: int | None = Field(None, ge=0, le=1000)
-    legs: tuple[StatedLeg, ...] | None = Field(None, min_length=2, max_length=MAX_JOURNEYS)
-    assistance: _Wishes | None = None
+    depart_until: _Day | None = Field(None, description="The last of up to 31 days to leave on.")
+    nights: int | None = Field(None, ge=0, le=1000, description="In place of `return_on`.")
+    legs: tuple[StatedLeg, ...] | None = Field(
+        None, min_length=2, max_length=MAX_JOURNEYS, description="In place of route and dates."
+    )
+    assistance: _Wishes | None = Field(None, description="Such as a wheelchair. Filters nothing.")
 
 
 class WantedLeg(Value):
@@ -138,8 +151,12 @@ class WantedLeg(Value):
     destination: Place
     depart_on: date
     times: Times | None = None
-    stay: bool = True
-    """Whether a room is wanted at its destination, until the next leg leaves."""
+    stay: bool | None = None
+    """A room is wanted at its destination until the next leg leaves, unless this is False."""
+
+    @property
+    def journey(self) -> Journey:
+        return Journey(**{name: getattr(self, name) for name in Journey.model_fields})
 
 
 class Criteria(Value):
@@ -184,7 +201,22 @@ class Criteria(Value):
     @property
     def parts(self) -> tuple[Part, ...]:
         """`include`, or else its default."""
-        return self.include or (("flights",) if self.one_way else ("flights", "accommodation"))
+        if self.legs:
+            staying = self._stays() and self.include != ("flights",)
+            return ("flights", "accommodation") if staying else ("flights",)
+        staying_by_default = not self.one_way and self.nights != 0
+        return self.include or (
+            ("flights", "accommodation") if staying_by_default else ("flights",)
+        )
+
+    def idle_limits(self) -> dict[str, str]:
+        """Each limit that is about something that the trip does not have, and what that is."""
+        lacking = dict.fromkeys(["inbound_times"] if self.one_way else [], "return")
+        parts = self.parts
+        for part, names in ("flights", FLIGHT_LIMITS), ("accommodation", STAY_LIMITS):
+            if part not in parts:
+                lacking |= dict.fromkeys(names, part)
+        return {name: what for name, what in lacking.items() if getattr(self, name)}
 
     @classmethod
     def of(cls, request: TripRequest) -> Self:
@@ -224,21 +256,22 @@ class Criteria(Value):
             (self.depart_until - self.depart_on).days if self.depart_until and self.depart_on else 0
         )
 
-    def _last_day(self) -> date | None:
+    @property
+    def last_day(self) -> date | None:
         if self.depart_on and self.nights is not None:
             return self.depart_on + timedelta(days=self.nights)
         return self.return_on
 
     def _journeys(self) -> tuple[Journey, ...]:
         if self.legs:
-            return tuple(Journey(**leg.model_dump(exclude={"stay"})) for leg in self.legs)
+            return tuple(leg.journey for leg in self.legs)
         home, away = self.origin, self.destination
         if not (home and away and self.depart_on):
             raise ValueError("flights need an origin, a destination and a day")
         out = Journey(
             origin=home, destination=away, depart_on=self.depart_on, times=self.outbound_times
         )
-        if self.one_way or (last := self._last_day()) is None:
+        if self.one_way or (last := self.last_day) is None:
             return (out,)
         return out, Journey(origin=away, destination=home, depart_on=last, times=self.inbound_times)
 
@@ -247,9 +280,9 @@ class Criteria(Value):
             return tuple(
                 Stay(place=leg.destination, check_in=leg.depart_on, check_out=following.depart_on)
                 for leg, following in pairwise(self.legs)
-                if leg.stay and leg.depart_on < following.depart_on
+                if leg.stay is not False and leg.depart_on < following.depart_on
             )
-        if not (self.destination and self.depart_on and (last := self._last_day())):
+        if not (self.destination and self.depart_on and (last := self.last_day)):
             raise ValueError("a stay needs a destination, a check-in and a check-out")
         return (Stay(place=self.destination, check_in=self.depart_on, check_out=last),)
 

@@ -47,6 +47,11 @@ class Times(Value):
     arrive_by: time | None = None
     """The landing, on the day of leaving."""
 
+    @property
+    def leave_no_time(self) -> bool:
+        """Whether the earliest time to leave is after the latest."""
+        return (self.leave_after or time.min) > (self.leave_before or time.max)
+
 
 class Near(Value):
     """A name, a position, or a position with its name."""

@@ -5,17 +5,33 @@ from email_validator import EmailNotValidError, validate_email
 from tripagent.domain.request import MAX_NIGHTS, MAX_TRAVELLERS
 from tripagent.domain.text import printable
 from tripagent.places import centre
+from tripagent.reading.demands import check_demands
 from tripagent.reading.draft import Draft
+from tripagent.reading.legs import check_legs, has_legs
+from tripagent.reading.window import check_nights, check_window
 
 LONGEST_ADDRESS = 254
 
 
 def check(draft: Draft) -> None:
-    parts = draft.criteria().parts
-    _check_places(draft, flying="flights" in parts)
-    _check_departure(draft, flying="flights" in parts)
-    _check_return(draft, flying="flights" in parts, staying="accommodation" in parts)
+    if has_legs(draft):
+        check_legs(draft)
+    else:
+        _check_route_and_dates(draft)
     _check_party(draft)
+    check_demands(draft)
+
+
+def _check_route_and_dates(draft: Draft) -> None:
+    parts = draft.criteria().parts
+    flying, staying = "flights" in parts, "accommodation" in parts
+    _check_places(draft, flying)
+    _check_departure(draft, flying)
+    check_window(draft)
+    if draft["nights"] is not None or draft["depart_until"] not in (None, draft["depart_on"]):
+        check_nights(draft, staying=staying)
+    else:
+        _check_return(draft, flying, staying)
 
 
 def _check_places(draft: Draft, flying: bool) -> None:

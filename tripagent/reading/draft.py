@@ -40,18 +40,26 @@ class Draft:
     @property
     def today(self) -> date:
         given = self.given_today
-        day = given if isinstance(given, date) else given(self["origin"] or self["destination"])
+        start = self["legs"][0].origin if self["legs"] else self["origin"] or self["destination"]
+        day = given if isinstance(given, date) else given(start)
         return max(FIRST_DAY, min(LAST_DAY, day))
 
     def says(self, name: str) -> bool:
         """Whether this very request turns it on, whatever the trip had before."""
         return bool(self.stated.get(name, self.read.get(name)))
 
+    def changes(self, name: str) -> bool:
+        """Whether it differs from what the trip had. All that a new request says does."""
+        return bool(self[name] != self.present.get(name))
+
     def criteria(self) -> Criteria:
         return Criteria(**{name: self[name] for name in Criteria.model_fields})
 
-    def ask(self, name: str, phrase: str, /, **values: object) -> None:
-        """The first question about a field stands. A tuple is put as a choice."""
+    def ask(self, name: str, phrase: str, leg: int | None = None, /, **values: object) -> None:
+        """The first question about a field stands. A tuple is put as a choice.
+
+        With the number of a leg, the question says so, and its field is `legs`.
+        """
         shown = {
             key: listed(map(self._label, value), self.language, "or")
             if isinstance(value, tuple)
@@ -59,6 +67,8 @@ class Draft:
             for key, value in values.items()
         }
         text = PHRASES.say(self.language, phrase, **shown)
+        if leg:
+            name, text = "legs", PHRASES.say(self.language, "of_leg", number=leg, question=text)
         self.questions.setdefault(name, Question(field=name, question=text))
 
     def doubt(self, name: str, phrase: str, /, **values: object) -> None:

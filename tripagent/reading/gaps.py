@@ -23,6 +23,7 @@ from tripagent.reading.budgets import BUDGETS
 from tripagent.reading.calendar_days import readings
 from tripagent.reading.dates import When
 from tripagent.reading.draft import Draft
+from tripagent.reading.legs import REPLACED, has_legs
 from tripagent.reading.names import POSSIBLE
 from tripagent.reading.patterns import Pattern, Terms
 
@@ -103,6 +104,10 @@ def _open_fields(draft: Draft) -> Iterator[str]:
         unwanted |= {"origin", "flight_budget"}
     if "accommodation" not in parts:
         unwanted |= {"accommodation_budget", *(["return_on"] if draft["one_way"] else [])}
+    if has_legs(draft):
+        unwanted |= {*REPLACED}
+    if draft["nights"] is not None or draft["depart_until"]:
+        unwanted.add("return_on")
     for field in Suggestion.model_fields:
         if draft[field] is None and field not in {*draft.questions, *unwanted}:
             yield field

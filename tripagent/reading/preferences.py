@@ -1,5 +1,6 @@
 """What to book, and how: flights or a stay, one way or back, cabin, stops and stars."""
 
+from tripagent.domain.criteria import STAY_LIMITS
 from tripagent.domain.request import Part
 from tripagent.reading.draft import Draft
 from tripagent.reading.patterns import I_MEAN, Pattern, Rules, Term, Terms
@@ -174,12 +175,12 @@ def read_parts(terms: Terms, draft: Draft) -> None:
 
 
 def states_a_stay(draft: Draft) -> bool:
-    fields = "accommodation_budget", "nightly_budget", "min_stars"
+    fields = "accommodation_budget", "nightly_budget", "min_stars", *STAY_LIMITS
     return any(draft.stated.get(field) for field in fields)
 
 
 def _has_origin(draft: Draft) -> bool:
-    return draft["origin"] is not None or "origin" in draft.questions
+    return bool(draft["origin"] or draft["legs"] or draft.questions.keys() & {"origin", "legs"})
 
 
 def _add_part(terms: Terms, draft: Draft) -> None:

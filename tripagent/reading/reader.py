@@ -10,11 +10,13 @@ from tripagent.reading.checks import check, check_recipient
 from tripagent.reading.draft import Draft, Today
 from tripagent.reading.gaps import GapFiller, fill_gaps
 from tripagent.reading.grammar import give_roles, recognise
+from tripagent.reading.legs import has_legs, settle_legs
 from tripagent.reading.patterns import Terms
 from tripagent.reading.remarks import recipients
 from tripagent.reading.stated import take_stated
 from tripagent.reading.tokens import tokenise
 from tripagent.reading.vocabulary import language_of
+from tripagent.reading.window import settle_window
 
 FIELDS = (*Criteria.model_fields, "email", "question")
 """The order in which questions are put."""
@@ -48,6 +50,7 @@ class RequestReader:
     ) -> Interpretation:
         """`stated` wins over the question, and `email` over an address in it."""
         terms, draft = _read(question, stated, today, present=None)
+        _settle_dates(terms, draft)
         filler = self._gap_filler
         model_note = await fill_gaps(filler, terms, draft) if filler else None
         check(draft)
@@ -70,6 +73,7 @@ class RequestReader:
         elif not len(terms) and not (stated and stated.model_fields_set):
             draft.ask("question", "no_change")
         _follow_changes(draft)
+        _settle_dates(terms, draft)
         check(draft)
         return _interpretation(draft, None, None)
 
@@ -81,7 +85,7 @@ def _read(
     tokens = tokenise(text)
     usual = (stated.language if stated else None) or (present.language if present else None)
     written_in = language_of(tokens, default=usual or "en")
-    draft = Draft(usual or written_in, today, present=dict(Criteria.of(present)) if present else {})
+    draft = Draft(usual or written_in, today, present=_flat(present) if present else {})
     if stated:
         take_stated(stated, draft)
     terms = recognise(text, tokens, written_in)
@@ -92,6 +96,17 @@ def _read(
     return terms, draft
 
 
+def _flat(request: TripRequest) -> dict[str, object]:
+    """With a day of return even if it has a window, for "two more nights" to count from."""
+    return dict(Criteria.of(request)) | {"return_on": request.return_on}
+
+
+def _settle_dates(terms: Terms, draft: Draft) -> None:
+    settle_legs(terms, draft)
+    if not has_legs(draft):
+        settle_window(terms, draft)
+
+
 def _follow_changes(draft: Draft) -> None:
     """Drops the present values that hang on one that has changed."""
     changed = {*draft.read, *draft.stated}
@@ -100,10 +115,12 @@ def _follow_changes(draft: Draft) -> None:
         draft.read["children"] = len(draft["child_ages"] or ()) or present["children"]
     elif "child_ages" not in changed and draft["children"] != present["children"]:
         draft.read["child_ages"] = None
-    if present["one_way"] and "one_way" not in changed and "return_on" in changed:
+    if present["one_way"] and "one_way" not in changed and changed & {"return_on", "nights"}:
         # On a flight with no stay, a day of return can only be that of a flight home.
-        draft.read["one_way"] = "accommodation" in draft.criteria().parts or not draft["return_on"]
-    if draft["one_way"] and not present["one_way"] and "include" not in changed:
+        returns = draft["return_on"] or draft["nights"] is not None
+        draft.read["one_way"] = "accommodation" in draft.criteria().parts or not returns
+    day_trip = draft.stated.get("nights") == 0 and "flights" in present["include"]
+    if (day_trip or (draft["one_way"] and not present["one_way"])) and "include" not in changed:
         draft.read["include"] = ("flights",)
     if "currency" in draft.stated and draft["currency"] is None:
         del draft.stated["currency"]  # a currency is no limit, so a null lifts nothing

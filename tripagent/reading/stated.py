@@ -1,7 +1,14 @@
 """Takes in the criteria that were given field by field."""
 
-from tripagent.domain.criteria import StatedCriteria, StatedLeg, StatedPlace, WantedLeg
-from tripagent.domain.request import Place
+from tripagent.domain.criteria import (
+    StatedCriteria,
+    StatedLeg,
+    StatedNear,
+    StatedPlace,
+    StatedTimes,
+    WantedLeg,
+)
+from tripagent.domain.request import Near, Place, Times
 from tripagent.places import airport, find_places
 from tripagent.places.gazetteer import gazetteer
 from tripagent.places.lookup import city_for, place_for_code
@@ -16,47 +23,71 @@ def take_stated(stated: StatedCriteria, draft: Draft) -> None:
     """In a new request a null or an empty text says nothing; in a refinement it lifts a limit."""
     for field in stated.model_fields_set:
         value = getattr(stated, field)
-        if value is None or value == "":
+        if value is None or value == "" or (value == () and field.endswith("airlines")):
             if draft.present and field not in KEPT:
                 draft.stated[field] = None
         elif field in {"origin", "destination"}:
             draft.stated[field] = _place(field, value, draft)
         elif field == "legs":
-            _take_legs(value, draft)
-        elif field in {"near", "outbound_times", "inbound_times"}:
-            draft.stated[field] = value.model_dump(exclude_none=True)
+            draft.stated[field] = _legs(value, draft)
+        elif field == "near":
+            draft.stated[field] = _near(value, draft)
+        elif isinstance(value, StatedTimes):
+            draft.stated[field] = _times(value, draft.present.get(field))
         else:
             draft.stated[field] = value
 
 
-def _take_legs(given: tuple[StatedLeg, ...], draft: Draft) -> None:
+def _times(given: StatedTimes | None, present: Times | None = None) -> Times | None:
+    """Each of the three is a limit of its own, and stays until it is changed or contradicted."""
+    if given is None or not given.model_fields_set:
+        return None
+    changes = {name: getattr(given, name) for name in given.model_fields_set}
+    times = Times(**dict(present or Times()) | changes)
+    if times.leave_no_time:
+        times = times.model_copy(update={"leave_after": None, "leave_before": None} | changes)
+    return None if times == Times() else times
+
+
+def _near(given: StatedNear, draft: Draft) -> Near | None:
+    if given.name or given.latitude is not None:
+        said = {name: value for name, value in given if value not in (None, "")}
+        return Near(**said)
+    present: Near | None = draft.present.get("near")
+    if present and given.km:
+        return present.model_copy(update={"km": given.km})
+    draft.ask("near", "near_what")
+    return None
+
+
+def _legs(given: tuple[StatedLeg, ...], draft: Draft) -> tuple[WantedLeg, ...] | None:
     legs = []
-    for leg in given:
-        origin = _place("origin", leg.origin, draft)
-        destination = _place("destination", leg.destination, draft)
-        if origin is None or destination is None:
-            return
-        rest = leg.model_dump(include={"depart_on", "times", "stay"}, exclude_none=True)
-        legs.append(WantedLeg(origin=origin, destination=destination, **rest))
-    first = legs[0]
-    draft.stated |= {"origin": first.origin, "destination": first.destination}
-    draft.stated |= {"depart_on": first.depart_on, "return_on": legs[-1].depart_on}
-    draft.stated["legs"] = tuple(legs)
+    for number, leg in enumerate(given, 1):
+        origin = _place("origin", leg.origin, draft, number)
+        destination = _place("destination", leg.destination, draft, number)
+        if origin and destination:
+            rest = {"depart_on": leg.depart_on, "times": _times(leg.times), "stay": leg.stay}
+            legs.append(WantedLeg(origin=origin, destination=destination, **rest))
+    return tuple(legs) if len(legs) == len(given) else None
 
 
-def _place(field: str, given: str | StatedPlace, draft: Draft) -> Place | None:
+def _place(
+    field: str, given: str | StatedPlace, draft: Draft, leg: int | None = None
+) -> Place | None:
     name = given if isinstance(given, str) else given.name
     places = find_places(given) if isinstance(given, str) else _posted_back(given)
     if len(places) == 1:
         return places[0]
     if places:
-        draft.ask(field, f"{field}_choice", choices=places)
+        draft.ask(field, f"{field}_choice", leg, choices=places)
+    elif not name:
+        draft.ask(field, field, leg)
     elif name_key(name) in gazetteer().areas and len(name) > 3:
-        draft.ask(field, f"{field}_in_area", area=name)
+        draft.ask(field, f"{field}_in_area", leg, area=name)
     elif meant := gazetteer().misspelt(name_key(name)):
-        draft.ask(field, "place_misspelt", name=name, choices=find_places(meant))
+        draft.ask(field, "place_misspelt", leg, name=name, choices=find_places(meant))
     else:
-        draft.ask(field, "place_unknown", name=name)
+        draft.ask(field, "place_unknown", leg, name=name)
     return None
 
 

@@ -8,6 +8,7 @@ from pydantic import model_validator
 from api.http.answers.answer import Answer, Partial
 from tripagent.domain import criteria, request
 from tripagent.domain.language import Language
+from tripagent.domain.notation import TimeOfDay
 from tripagent.domain.request import Cabin, Part
 
 
@@ -18,8 +19,55 @@ class Place(Answer):
     airports: tuple[str, ...]
 
 
-class TripRequest(Partial):
-    """Budgets are for the whole party, in `currency`. All limits are inclusive."""
+class Times(Answer):
+    """On the airports' own clocks."""
+
+    leave_after: TimeOfDay | None
+    leave_before: TimeOfDay | None
+    arrive_by: TimeOfDay | None
+
+
+class Near(Answer):
+    name: str | None
+    latitude: float | None
+    longitude: float | None
+    km: float
+
+
+class WantedLeg(Answer):
+    origin: Place
+    destination: Place
+    depart_on: date
+    times: Times | None
+    stay: bool | None
+
+
+class Demands(Partial):
+    """The criteria that have no default, in a whole request as in a partial one."""
+
+    outbound_times: Times | None = None
+    inbound_times: Times | None = None
+    checked_bags: int | None = None
+    refundable_fare: bool | None = None
+    free_cancellation: bool | None = None
+    breakfast: bool | None = None
+    airlines: tuple[str, ...] | None = None
+    not_airlines: tuple[str, ...] | None = None
+    rooms: int | None = None
+    shared_room: bool | None = None
+    hotel: str | None = None
+    near: Near | None = None
+    depart_until: date | None = None
+    nights: int | None = None
+    legs: tuple[WantedLeg, ...] | None = None
+    assistance: str | None = None
+
+
+class TripRequest(Demands):
+    """Budgets are for the whole party, in `currency`. All limits are inclusive.
+
+    With `legs`, the route and `depart_on` are the first leg's, and `return_on` is the last leg's.
+    """
 
     origin: Place | None
     destination: Place
@@ -44,10 +92,14 @@ class TripRequest(Partial):
     @model_validator(mode="before")
     @classmethod
     def _flat(cls, value: object) -> object:
-        return criteria.Criteria.of(value) if isinstance(value, request.TripRequest) else value
+        if not isinstance(value, request.TripRequest):
+            return value
+        flat = criteria.Criteria.of(value)
+        # A refinement that drops the stay keeps its limits for later, but they are not in force.
+        return flat.model_copy(update=dict.fromkeys(flat.idle_limits()))
 
 
-class Criteria(Partial):
+class Criteria(Demands):
     """What was understood. Whatever was not stated is None."""
 
     origin: Place | None = None

@@ -72,7 +72,7 @@ class Trip(Answer):
             "notice": trip.notice,
             "chosen_option_id": trip.selection and trip.selection.option.id,
             "booking": trip.confirmation,
-            "options": [Option.of(option, view.language) for option in trip.options],
+            "options": [Option.of(option, trip.request) for option in trip.options],
         }
         return cls.read(fields, view.language)
 

@@ -1,0 +1,50 @@
+"""Whether the limits agree with each other, and with the trip that they are for."""
+
+from datetime import date, datetime, time
+
+from tripagent.domain.criteria import WantedLeg
+from tripagent.domain.request import Place
+from tripagent.places import zone
+from tripagent.reading.draft import Draft
+
+
+def check_demands(draft: Draft) -> None:
+    criteria = draft.criteria()
+    for field, part in criteria.idle_limits().items():
+        if draft.changes(field):  # one that the trip had before waits for its part to come back
+            draft.ask(field, f"limit_without_{part}", field=field)
+    if both := [code for code in criteria.airlines or () if code in (criteria.not_airlines or ())]:
+        draft.ask("not_airlines", "airline_in_both", codes=", ".join(both))
+    adults = criteria.adults or 1
+    known = "adults" not in draft.questions and "accommodation" in criteria.parts
+    if known and criteria.rooms and criteria.rooms > adults:
+        draft.ask("rooms", "too_many_rooms", rooms=criteria.rooms, adults=adults)
+    home, away, first = criteria.origin, criteria.destination, criteria.depart_on
+    if home and away and first and "flights" in criteria.parts:
+        out = WantedLeg(
+            origin=home, destination=away, depart_on=first, times=draft["outbound_times"]
+        )
+        check_times("outbound_times", out, draft)
+        if (last := criteria.last_day) and not criteria.one_way:
+            back = WantedLeg(
+                origin=away, destination=home, depart_on=last, times=criteria.inbound_times
+            )
+            check_times("inbound_times", back, draft)
+
+
+def check_times(field: str, leg: WantedLeg, draft: Draft, number: int | None = None) -> None:
+    if not (times := leg.times) or times.leave_after is None:
+        return
+    after = f"{times.leave_after:%H:%M}"
+    if times.leave_no_time:
+        before = f"{times.leave_before:%H:%M}"
+        draft.ask(field, "no_time_to_leave", number, after=after, before=before)
+    elif times.arrive_by is not None:
+        # Flying west, one can land at an earlier hour than one left.
+        leaves = _moment(leg.depart_on, times.leave_after, leg.origin)
+        if _moment(leg.depart_on, times.arrive_by, leg.destination) <= leaves:
+            draft.ask(field, "no_time_to_fly", number, after=after, by=f"{times.arrive_by:%H:%M}")
+
+
+def _moment(day: date, clock: time, place: Place) -> float:
+    return datetime.combine(day, clock, zone(place)).timestamp()
