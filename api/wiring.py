@@ -119,7 +119,7 @@ def _agents(
         rates=rates,
         reader=RequestReader(model),
         real=_real_suppliers(settings, ledger, clock, stack),
-        demo=Suppliers(DemoFlights(ledger, rates), DemoAccommodations(ledger, rates)),
+        demo=Suppliers(DemoFlights(ledger, rates), DemoAccommodations(ledger, rates, clock)),
         mail_writer=mail_writer(settings),
         mail_sender=mail_sender(settings),
         advisor=model,

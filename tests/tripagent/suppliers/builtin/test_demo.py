@@ -51,7 +51,7 @@ async def test_any_route_is_served_in_local_time_and_the_currency_asked(
 async def test_fares_grow_with_distance_cabin_and_party(demo):
     async def fare(*route, **changes):
         offers = await demo[0].find_flights(request(*route, **changes))
-        return min(flight.charges[0].amount for flight in offers.outward)
+        return min(flight.charges[0].amount for flight in offers.apart[0])
 
     assert await fare() < await fare("Seoul", "Bangkok") < await fare("Seoul", "Paris") < 900
     assert await fare(cabin="business") > 2 * await fare()
