@@ -5,26 +5,15 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from email.utils import format_datetime
-from zoneinfo import ZoneInfo
 
 import httpx
 
 from tests.fakes.supplier import FakeSupplier, body_of
+from tripagent.places import airport, find_places
 
 TOKEN = "duffel_test_Zq81mKs0vTnB"
 
 _MAIN_AIRPORTS = {"SEL": "ICN", "TYO": "HND", "PAR": "CDG", "LON": "LHR"}
-_ZONES = {
-    "ICN": "Asia/Seoul",
-    "HND": "Asia/Tokyo",
-    "NRT": "Asia/Tokyo",
-    "LIS": "Europe/Lisbon",
-    "OSL": "Europe/Oslo",
-    "CDG": "Europe/Paris",
-    "LHR": "Europe/London",
-    "JFK": "America/New_York",
-    "FRA": "Europe/Berlin",
-}
 _PERSONAL = ("title", "gender", "given_name", "family_name", "born_on", "email", "phone_number")
 
 
@@ -38,6 +27,8 @@ class Fare:
     hour: int = 8
     minutes: int = 150
     connects: bool = False
+    via: tuple[str, str] = ("FRA", "FRA")
+    """Where a connection lands, and from where it goes on."""
     brand: str = "Basic"
     bags: int = 1
     refund: dict | None = None
@@ -197,13 +188,16 @@ class FakeDuffel(FakeSupplier):
 
 
 def _slice(fare, asked, index, cabin, passengers):
-    ends = [_MAIN_AIRPORTS.get(asked[end], asked[end]) for end in ("origin", "destination")]
+    ends = [_airport_for(asked[end]) for end in ("origin", "destination")]
     day = date.fromisoformat(asked["departure_date"])
-    leaves = datetime.combine(day, time(fare.hour), ZoneInfo(_ZONES[ends[0]])).timestamp()
+    leaves = datetime.combine(day, time(fare.hour), airport(ends[0]).zone).timestamp()
     lands = leaves + fare.minutes * 60
     hops = [(ends[0], leaves, ends[1], lands)]
     if fare.connects:
-        hops = [(ends[0], leaves, "FRA", leaves + 3000), ("FRA", lands - 3000, ends[1], lands)]
+        hops = [
+            (ends[0], leaves, fare.via[0], leaves + 3000),
+            (fare.via[1], lands - 3000, ends[1], lands),
+        ]
     seats = [
         {
             "passenger_id": passenger["id"],
@@ -214,8 +208,8 @@ def _slice(fare, asked, index, cabin, passengers):
     ]
     segments = [
         {
-            "origin": {"iata_code": origin, "time_zone": _ZONES[origin]},
-            "destination": {"iata_code": destination, "time_zone": _ZONES[destination]},
+            "origin": {"iata_code": origin, "time_zone": airport(origin).zone.key},
+            "destination": {"iata_code": destination, "time_zone": airport(destination).zone.key},
             "departing_at": _local(start, origin),
             "arriving_at": _local(end, destination),
             "duration": f"PT{(end - start) / 60:.0f}M",
@@ -230,8 +224,12 @@ def _slice(fare, asked, index, cabin, passengers):
     return {"fare_brand_name": fare.brand, "segments": segments}
 
 
-def _local(timestamp, airport):
-    return datetime.fromtimestamp(timestamp, ZoneInfo(_ZONES[airport])).isoformat()[:19]
+def _airport_for(code):
+    return code if airport(code) else _MAIN_AIRPORTS.get(code) or find_places(code)[0].airports[0]
+
+
+def _local(timestamp, code):
+    return datetime.fromtimestamp(timestamp, airport(code).zone).isoformat()[:19]
 
 
 def _refuse_passengers(offer, passengers):

@@ -9,8 +9,8 @@ from pydantic import AwareDatetime, Field, NaiveDatetime, TypeAdapter
 
 from tripagent import places
 from tripagent.domain.money import Money
-from tripagent.domain.offers import Flight, Leg
-from tripagent.domain.request import Cabin
+from tripagent.domain.offers import Flight, Leg, Segment
+from tripagent.domain.request import MAX_JOURNEYS, Cabin
 from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire, fingerprint
 
 _CABINS_FROM_LOWEST: tuple[Cabin, ...] = get_args(Cabin)
@@ -70,6 +70,16 @@ class _Segment(Wire):
         flown_by = self.operating_carrier and self.operating_carrier.name
         return flown_by or self.marketing_carrier.name or ""
 
+    def flown(self, departs_at: datetime, arrives_at: datetime) -> Segment:
+        return Segment(
+            origin=self.origin.iata_code,
+            destination=self.destination.iata_code,
+            departs_at=departs_at,
+            arrives_at=arrives_at,
+            flight_number=self.number(),
+            carrier=self.operator(),
+        )
+
     def cabin(self) -> Cabin:
         return _lowest([seat.cabin_class for seat in self.passengers])
 
@@ -94,9 +104,14 @@ class _Slice(Wire):
 
     def leg(self) -> Leg:
         segments = self.segments
-        times = [moment for segment in segments for moment in segment.times()]
+        spans = [segment.times() for segment in segments]
+        times = [moment for span in spans for moment in span]
         if any(later < earlier for earlier, later in pairwise(times)):
             raise ValueError("its times run backwards")
+        sellers = dict.fromkeys(segment.marketing_carrier.iata_code for segment in segments)
+        operators = dict.fromkeys(
+            segment.operating_carrier.iata_code for segment in segments if segment.operating_carrier
+        )
         return Leg(
             id=" ".join(
                 f"{segment.number()}/{segment.origin.iata_code}/{segment.departing_at:%Y%m%dT%H%M}"
@@ -111,6 +126,11 @@ class _Slice(Wire):
             carrier=", ".join(dict.fromkeys(segment.operator() for segment in segments)),
             cabin=_lowest([segment.cabin() for segment in segments]),
             flight_numbers=tuple(segment.number() for segment in segments),
+            segments=tuple(
+                segment.flown(*pair) for segment, pair in zip(segments, spans, strict=True)
+            ),
+            airlines=tuple(filter(None, sellers)) if all(sellers) else (),
+            operators=tuple(code for code in operators if code and code not in sellers),
         )
 
 
@@ -146,7 +166,7 @@ class Offer(Wire):
     passengers: list[Passenger]
     passenger_identity_documents_required: bool | None = None
     conditions: _Conditions | None = None
-    slices: Annotated[list[_Slice], Field(min_length=1, max_length=2)]
+    slices: Annotated[list[_Slice], Field(min_length=1, max_length=MAX_JOURNEYS)]
 
     def flight(self) -> Flight:
         """Raises `ValueError` if the offer makes no sense."""

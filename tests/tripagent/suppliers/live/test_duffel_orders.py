@@ -2,6 +2,7 @@ import logging
 import traceback
 import unicodedata
 from datetime import date, timedelta
+from itertools import pairwise
 
 import httpx
 import pytest
@@ -11,6 +12,8 @@ from tests.fakes.duffel import TOKEN, Fare, accepted, error, rate_limited
 from tests.fakes.supplier import DROP, HANG, Fault
 from tests.tripagent.suppliers.live.samples import HTML, PASSPORT, order_for, traveller, trip, usd
 from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged
+from tripagent.domain.request import Journey
+from tripagent.places import find_places
 from tripagent.presenting import in_words
 
 FAMILY = trip(adults=2, children=2, child_ages=(7, 1))
@@ -42,6 +45,17 @@ async def test_a_family_is_ticketed_at_the_quoted_price(duffel, airline, wire):
         ("Bia", "ms"),
     ]
     assert 130 <= wire.asked_to_wait[-1] < duffel.longest_call.total_seconds()
+
+
+async def test_six_journeys_are_one_search_and_one_order(duffel, airline):
+    cities = [find_places(code)[0] for code in ("LIS", "ROM", "CAI", "DEL", "TYO", "NYC", "LIS")]
+    journeys = tuple(
+        Journey(origin=a, destination=b, depart_on=date(2027, 5, 7 + 3 * n))
+        for n, (a, b) in enumerate(pairwise(cities))
+    )
+    flight, order = await prepared(duffel, trip().model_copy(update={"journeys": journeys}))
+    assert [leg.departs_at.day for leg in flight.legs] == [7, 10, 13, 16, 19, 22]
+    assert (await duffel.purchase(flight, order)).supplier_id == airline.ledger[0].id
 
 
 @pytest.mark.parametrize(

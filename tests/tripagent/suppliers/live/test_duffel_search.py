@@ -56,6 +56,23 @@ async def test_an_offer_keeps_its_zones_currency_and_terms(duffel, airline):
     assert flight.inbound.origin == "HND"
 
 
+async def test_a_change_of_airport_shows_in_the_segments(duffel, airline):
+    airline.fares = [Fare(connects=True, via=("LHR", "LGW"), minutes=400)]
+    leg = (await only_flight(duffel)).outbound
+    assert leg.airport_changes == (("LHR", "LGW"),)
+    assert [(s.flight_number, s.carrier, s.arrives_at.isoformat()) for s in leg.segments] == [
+        ("ZZ101", "Duffel Regional", "2027-05-07T00:50:00+01:00"),
+        ("ZZ1101", "Duffel Regional", "2027-05-07T14:40:00+09:00"),
+    ]
+    assert (leg.airlines, leg.operators) == (("ZZ",), ("ZY",))
+
+
+async def test_one_segment_without_a_code_leaves_the_airlines_unstated(duffel, airline):
+    airline.fares = [Fare(connects=True)]
+    airline.tamper = changing(lambda offer: first_segment(offer).update(marketing_carrier={}))
+    assert (await only_flight(duffel)).outbound.airlines == ()
+
+
 async def test_a_one_way_flight_with_a_stay_has_no_way_back(duffel):
     assert (await only_flight(duffel, trip(one_way=True))).inbound is None
 
