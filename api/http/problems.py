@@ -22,6 +22,8 @@ from statemachine import (
     UnknownInstance,
 )
 from tripagent.desk import Forbidden, Incomplete, Invalid
+from tripagent.domain.travellers import name_of_field
+from tripagent.presenting import in_words
 
 log = logging.getLogger("api")
 
@@ -65,7 +67,8 @@ def problem_for(error: Exception) -> Problem:
         case RequestValidationError():
             return _objecting([_objection(each) for each in error.errors()[:_MOST_ERRORS]])
         case Invalid():
-            return _objecting([Objection.read(each, error.language) for each in error.objections])
+            errors = [Objection.read(each, error.language) for each in error.objections]
+            return problem(422, str(error), errors=errors)
         case Forbidden():
             return problem(403, str(error))
         case Incomplete(reading=reading):
@@ -97,7 +100,8 @@ EXPECTED = (
 
 
 def _objecting(errors: list[Objection]) -> Problem:
-    return problem(422, "; ".join(f"{e.field}: {e.reason}" for e in errors), errors=errors)
+    told = (f"{in_words(name_of_field(each.field), 'en')}: {each.reason}" for each in errors)
+    return problem(422, "; ".join(told), errors=errors)
 
 
 def _objection(error: Mapping[str, Any]) -> Objection:

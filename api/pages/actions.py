@@ -6,11 +6,12 @@ a form that was made for an earlier round or incident is refused.
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from fastapi import HTTPException
 from pydantic import BaseModel
 
-from api.pages.booking_form import read_choice
+from api.pages.booking_form import choice_in
 from api.pages.forms import Form
 from statemachine import Refused
 from tripagent.desk import (
@@ -24,7 +25,6 @@ from tripagent.desk import (
 )
 from tripagent.desk.bodies import (
     ApproveBody,
-    BookBody,
     NameSupplierBody,
     NoBody,
     RefineBody,
@@ -39,12 +39,13 @@ async def submit(desk: Desk, visit: Visit, form: Form, language: Language) -> No
     command = next((each for each in _READERS if each.name == form.value("do")), None)
     if command is None or not command.who.is_held_by(visit.actor):
         raise HTTPException(400, "this page has no such form")
-    body = _READERS[command](form, desk.view(visit), language)
-    if body is None:
-        return
     try:
-        with suppress(AlreadyDone):
-            await desk.run(command, visit, body)
+        body = _READERS[command](form, desk.view(visit), language)
+        if isinstance(body, dict):
+            body = desk.read_booking(visit, body)
+        if body is not None:
+            with suppress(AlreadyDone):
+                await desk.run(command, visit, body)
     except Incomplete as incomplete:
         form.reject("question", *(each.question for each in incomplete.reading.questions))
     except Invalid as invalid:
@@ -56,12 +57,12 @@ def _moved_on(view: TripView) -> Refused:
     return Refused("the trip has moved on since that form was shown", state=view.state)
 
 
-def _choice(form: Form, view: TripView, _: Language) -> BookBody | None:
+def _choice(form: Form, view: TripView, _: Language) -> dict[str, Any]:
     trip, option_id = view.particulars, form.value("option_id")
     if trip is None or not trip.options or option_id in trip.earlier_options:
         raise _moved_on(view)
     option = next((each for each in trip.options if each.id == option_id), None)
-    return read_choice(form, trip.request, option)
+    return choice_in(form, trip.request, option)
 
 
 def _refinement(form: Form, view: TripView, language: Language) -> RefineBody | None:
@@ -107,7 +108,7 @@ def _confirmation(form: Form, _: TripView, language: Language) -> NoBody | None:
     return NoBody() if form.is_confirmed(language) else None
 
 
-_Reader = Callable[[Form, TripView, Language], BaseModel | None]
+_Reader = Callable[[Form, TripView, Language], BaseModel | dict[str, Any] | None]
 """Gives the command's body, or None once it has rejected the form."""
 
 _READERS: dict[commands.OnATrip, _Reader] = {

@@ -7,12 +7,9 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-from pydantic import ValidationError
-
 from api.pages.forms import Form
 from api.pages.rendering import say
 from tripagent.desk import Happening
-from tripagent.desk.bodies import BookBody
 from tripagent.domain.language import Language
 from tripagent.domain.options import TripOption
 from tripagent.domain.request import TripRequest
@@ -22,28 +19,19 @@ EARLIEST_BIRTH = date(1900, 1, 1)
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
 
 
-def read_choice(form: Form, request: TripRequest, option: TripOption | None) -> BookBody | None:
-    """None if the form has errors, which are then in the traveller's language."""
-    language = request.language
-    with_passport = bool(option and option.flight and option.flight.needs_passports)
+def choice_in(form: Form, request: TripRequest, option: TripOption | None) -> dict[str, Any]:
+    """What was typed, laid out as the body of `book`."""
+    with_passport = bool(option and needs_passports(option))
     people = [f"travellers.{index}" for index in range(request.party.size)]
-    body = {
+    return {
         "option_id": option and option.id,
         "travellers": [_traveller(form, person, with_passport) for person in people],
         "phone": re.sub(r"^00", "+", form.value("phone")),
     }
-    try:
-        choice = BookBody.model_validate(body)
-    except ValidationError as invalid:
-        for error in invalid.errors():
-            name = ".".join(map(str, error["loc"]))
-            fault = "invalid" if form.value(name) else "missing"
-            form.reject(name, say(language, f"{error['loc'][-1]}_{fault}"))
-        return None
-    for person, traveller in zip(people, choice.travellers, strict=True):
-        if traveller.born_on < EARLIEST_BIRTH:  # a date field takes "89" for the year 0089
-            form.reject(f"{person}.born_on", say(language, "born_on_invalid"))
-    return None if form.errors else choice
+
+
+def needs_passports(option: TripOption) -> bool:
+    return any(flights.offer.needs_passports for flights in option.flights)
 
 
 def _traveller(form: Form, person: str, with_passport: bool) -> dict[str, Any]:

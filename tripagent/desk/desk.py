@@ -7,8 +7,9 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from statemachine import Engine, Progress, Refused, StartKey, Status, UnknownInstance
+from tripagent.desk import details
 from tripagent.desk.actors import Actor
-from tripagent.desk.bodies import TripBody
+from tripagent.desk.bodies import BookBody, TripBody
 from tripagent.desk.calls import Opening, Visit
 from tripagent.desk.commands import FIND, OVERSEE, SEE_A_TRIP, Command, Right
 from tripagent.desk.history import Happening, history_of
@@ -88,6 +89,10 @@ class Desk:
 
     def view(self, visit: Visit) -> TripView:
         return view_of(visit)
+
+    def read_booking(self, visit: Visit, given: object) -> BookBody:
+        """`given` as a body. If it is none, `Invalid` has all that `book` would object to, too."""
+        return details.read(given, visit.instance.state, self.agents)
 
     async def wait(self, visit: Visit, seconds: float, *, after: int | None = None) -> Visit:
         """Until the trip is not working or, with `after`, until its `seq` is past that."""

@@ -4,7 +4,7 @@ Their docstrings are shown to callers, in the API's documentation.
 """
 
 from statemachine import Instance, Refused, Signal
-from tripagent.desk import refusals
+from tripagent.desk import details, refusals
 from tripagent.desk.bodies import (
     ApproveBody,
     BookBody,
@@ -17,7 +17,6 @@ from tripagent.desk.bodies import (
 from tripagent.desk.calls import Opening, Visit
 from tripagent.desk.refusals import Invalid
 from tripagent.domain.money import Money
-from tripagent.domain.options import TripOption
 from tripagent.domain.reasons import Reason
 from tripagent.domain.travellers import Objection
 from tripagent.trip.roster import Agents
@@ -29,7 +28,7 @@ from tripagent.trip.signals import (
     NameSupplier,
     RefineTrip,
 )
-from tripagent.trip.states import Sent, Trip, TripState
+from tripagent.trip.states import Sent, TripState
 from tripagent.trip.steps import reading
 from tripagent.trip.steps.purchasing import MissingReference
 
@@ -63,25 +62,11 @@ def _booking(sent: Sent, body: BookBody, agents: Agents) -> BookTrip:
         travellers=tuple(body.travellers),
         phone=body.phone,
         today=agents.clock.now().date(),
-        objections=_objections(sent.trip, option, body, agents) if option else (),
+        objections=details.objections(sent, body, agents),
         approval_above=limit,
         rate=rate,
         tolerance=agents.tolerance_in(sent.trip.request.currency),
     )
-
-
-def _objections(
-    trip: Trip, option: TripOption, body: BookBody, agents: Agents
-) -> tuple[Objection, ...]:
-    if len(body.travellers) != trip.request.party.size:
-        return ()  # suppliers judge whole parties only, and a guard refuses any other
-    suppliers, party = agents.suppliers(trip), (trip.request, body.travellers, body.phone)
-    found: tuple[Objection, ...] = ()
-    if option.flight and suppliers.flights:
-        found += suppliers.flights.objections(option.flight, *party)
-    if option.accommodation and suppliers.accommodations:
-        found += suppliers.accommodations.objections(option.accommodation, *party)
-    return found
 
 
 async def refine(visit: Visit, body: RefineBody) -> Instance:

@@ -24,7 +24,10 @@ class Invalid(Exception):
     """What was asked can never be done as it stands, whatever the trip's state."""
 
     def __init__(self, *objections: Objection, language: Language = "en") -> None:
-        reasons = (f"{each.field}: {in_words(each.reason, language)}" for each in objections)
+        reasons = (
+            f"{in_words(each.named, language)}: {in_words(each.reason, language)}"
+            for each in objections
+        )
         super().__init__("; ".join(reasons))
         self.objections, self.language = objections, language
 
@@ -51,7 +54,7 @@ def explained(refusal: Refused, seen: State, signal: Signal) -> Refused | Invali
             if option_id not in sent.trip.earlier_options and sent.option(option_id) is None:
                 return Invalid(Objection(field="option_id", reason=_reason("never_offered")))
         case "party_fits" | "suppliers_agree", Sent() as sent, BookTrip() as book:
-            objections = (*objections_to_the_party(sent, book), *book.objections)
+            objections = book.objections or objections_to_the_party(sent, book)
             return Invalid(*objections, language=sent.trip.request.language)
         case "has_rounds_left", _, RefineTrip():
             return Invalid(Objection(field="rounds", reason=_reason(code, most=MAX_ROUNDS)))

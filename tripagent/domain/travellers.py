@@ -1,5 +1,6 @@
 """Who travels, and the traveller's choice."""
 
+import re
 import unicodedata
 from datetime import date
 from typing import Annotated, Literal
@@ -57,6 +58,11 @@ class Passport(Value):
     expires_on: date
 
 
+_OF_A_PASSPORT = {f"passport.{name}" for name in Passport.model_fields}
+_OF_A_TRAVELLER = re.compile(r"travellers\.(\d{1,6})(?:\.(.+))?")
+
+
+# It is stored, so a stricter rule belongs in `desk.details`, which judges what comes in.
 class Traveller(Value):
     model_config = ConfigDict(extra="forbid")
 
@@ -87,3 +93,28 @@ class Objection(Value):
 
     field: str
     reason: Reason
+
+    @property
+    def named(self) -> Reason:
+        """The field as a person would call it, such as "Traveller 1, date of birth"."""
+        return name_of_field(self.field)
+
+
+def name_of_field(path: str) -> Reason:
+    if path in ("travellers", "phone"):
+        return Reason.of(f"travellers.{path}")
+    if not (found := _OF_A_TRAVELLER.fullmatch(path)):
+        return Reason.quoting(_spelt_out(path))
+    traveller, detail = Reason.of("travellers.traveller", number=int(found[1]) + 1), found[2]
+    if detail is None:
+        return traveller
+    is_known = detail in Traveller.model_fields or detail in _OF_A_PASSPORT
+    known = Reason.of(f"travellers.{detail.replace('.', '_')}")
+    name = known if is_known else _spelt_out(detail)
+    return Reason.of("travellers.detail", traveller=traveller, detail=name)
+
+
+def _spelt_out(path: str) -> str:
+    """`criteria.legs.1.depart_on` is "criteria, legs (number 2), depart_on"."""
+    counted = re.sub(r"\.(\d{1,6})\b", lambda index: f" (number {int(index[1]) + 1})", path)
+    return counted.replace(".", ", ")

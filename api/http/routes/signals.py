@@ -1,15 +1,16 @@
 """Moving a trip on: a route for each command. Each answer comes once the change is on disk."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
+from fastapi.exceptions import RequestValidationError
 
 from api.http.access import DeskInUse, visitor_with
 from api.http.answers import Trip
 from api.http.problems import documented
 from tripagent.desk import Visit, commands
-from tripagent.desk.bodies import NoBody
+from tripagent.desk.bodies import BookBody, NoBody
 
 router = APIRouter(
     prefix="/trips/{id}",
@@ -23,7 +24,18 @@ def _endpoint(command: commands.OnATrip) -> Callable[..., Awaitable[Trip]]:
     Caller: Any = Annotated[Visit, visitor_with(command.who)]
     Body: Any = command.body
 
-    async def with_body(desk: DeskInUse, visit: Caller, body: Body) -> Trip:
+    async def naming_every_fault(desk: DeskInUse, visit: Caller) -> AsyncIterator[Visit]:
+        """A malformed detail must not hide what else is wrong with a booking."""
+        try:
+            yield visit
+        except RequestValidationError as malformed:
+            if isinstance(malformed.body, dict):
+                desk.read_booking(visit, malformed.body)
+            raise
+
+    Sender: Any = Annotated[Visit, Depends(naming_every_fault)] if Body is BookBody else Caller
+
+    async def with_body(desk: DeskInUse, visit: Sender, body: Body) -> Trip:
         return Trip.of(await desk.run(command, visit, body))
 
     async def without_body(desk: DeskInUse, visit: Caller) -> Trip:

@@ -141,7 +141,7 @@ async def test_details_are_checked_before_the_choice_is_taken(app, airline):
     sent = await app.ask()
     response = await app.post(sent, "book", choice(sent))
     assert response.status_code == 422
-    assert "travellers.0.passport" in response.json()["detail"]
+    assert response.json()["errors"][0]["field"] == "travellers.0.passport"
     assert (await app.book(sent, **WITH_PASSPORT))["state"] == "Booked"
 
 
@@ -149,5 +149,5 @@ async def test_a_passport_asked_for_only_at_the_re_price_stops_every_purchase(ap
     airline.fares = [Fare(passports_when_read=True)]
     trip = await app.book(await app.ask())
     assert (trip["state"], hotels.ledger) == ("Sent", [])
-    assert "travellers.0.passport" in trip["notice"]
+    assert "Traveller 1, passport" in trip["notice"]
     assert (await app.book(trip, **WITH_PASSPORT))["state"] == "Booked"

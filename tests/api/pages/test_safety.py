@@ -6,8 +6,8 @@ import pytest
 from api.app import create_app
 from api.http.access import SIGN_IN_COOKIE
 from tests.api.catalogs import home, out, stay, write_catalog
-from tests.api.harness import QUESTION, RITA, bearer
-from tests.api.pages.browsing import in_console, visit
+from tests.api.harness import QUESTION, bearer
+from tests.api.pages.browsing import booking, in_console, visit
 
 KEY = "the-operators-key"
 MARKUP = '<blink onclick="x()">"Tom" & Jerry</blink>'
@@ -140,7 +140,9 @@ async def test_markup_from_a_request_a_traveller_or_a_supplier_stays_text(serve,
     app = await serve(catalog=catalog)
     trip = await app.ask(criteria={"wishes": MARKUP})
     pages = [await visit(app.http, address) for address in (trip["link"], in_console(trip))]
-    await app.book(trip, travellers=[RITA | {"given_name": MARKUP}])
+    pages.append(await pages[0].submit("book", booking(trip, given_name=MARKUP)))
+    assert pages[-1].values("book")["travellers.0.given_name"] == MARKUP
+    await app.book(trip)
     pages += [await visit(app.http, address) for address in (trip["link"], in_console(trip))]
 
     for page in pages:

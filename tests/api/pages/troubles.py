@@ -20,14 +20,14 @@ class _AskingForPassports:
     def __getattr__(self, name):
         return getattr(self._supplier, name)
 
-    async def find_flights(self, request):
-        offers = await self._supplier.find_flights(request)
-        changed = {
-            kind: tuple(f.model_copy(update={"needs_passports": True}) for f in flights)
-            for kind, flights in offers
-            if kind != "dropped"
-        }
-        return offers.model_copy(update=changed)
+    async def find_flights(self, *arguments):
+        offers = await self._supplier.find_flights(*arguments)
+        apart = tuple(map(_with_passports, offers.apart))
+        return offers.model_copy(update={"whole": _with_passports(offers.whole), "apart": apart})
+
+
+def _with_passports(flights):
+    return tuple(each.model_copy(update={"needs_passports": True}) for each in flights)
 
 
 def asking_for_passports(agents):

@@ -78,7 +78,7 @@ def _whole_price(priced: Offer | Quote) -> Several:
 
 
 def _detail(objection: Objection) -> Reason:
-    return Reason.of("steps.detail", field=objection.field, reason=objection.reason)
+    return Reason.of("steps.detail", field=objection.named, reason=objection.reason)
 
 
 def chosen_parts(booking: Booking) -> dict[Part, Chosen]:
