@@ -8,8 +8,11 @@ from decimal import Decimal
 import httpx
 
 from tests.fakes.supplier import FakeSupplier, body_of
+from tripagent import places
 
 KEY = "sand_7c1e9b52-aa40-4d1f"
+CITIES = ("Osaka", "Seoul", "Taipei", "Bangkok", "Singapore", "Lisbon", "Madrid", "Rome", "Oslo")
+"""Each has a hotel from the start, as Tokyo does."""
 
 
 @dataclass
@@ -39,6 +42,13 @@ class Hotel:
     rooms: list[Room] = field(default_factory=lambda: [Room()])
 
 
+def hotel_in(city, **changes):
+    """A hotel in the middle of any city."""
+    place = places.find_places(city)[0]
+    where = {"city": place.name, "position": places.centre(place), "country": place.country}
+    return Hotel(**{"id": f"lp{place.code}", "name": f"{place.name} House", **where, **changes})
+
+
 def error(status, code, description="Something went wrong"):
     body = {"error": {"code": code, "message": "request failed", "description": description}}
     return httpx.Response(status, json=body)
@@ -54,7 +64,7 @@ class FakeLiteApi(FakeSupplier):
 
     def __init__(self, clock=None):
         super().__init__(clock)
-        self.hotels = [Hotel()]
+        self.hotels = [Hotel(), *map(hotel_in, CITIES)]
         self.tamper = lambda reply: reply
         """Gets each search's reply before it is sent."""
         self.surcharge = 0
