@@ -200,7 +200,9 @@ def _owned_by_earlier_amount(terms: Terms, at: int) -> bool:
 
 
 def _for_everyone(terms: Terms, at: int, value: Decimal, draft: Draft) -> Decimal | None:
-    """None if the price is for each of a party whose size is in doubt."""
+    """None if the price is for each of a party whose size is in doubt, or each way of several."""
+    if _EACH_WAY.follows(terms, at) and draft["legs"]:
+        return None
     if _EACH_WAY.follows(terms, at) and not draft["one_way"]:
         value *= 2
     if _EACH_AFTER.follows(terms, at) or _EACH_BEFORE.precedes(terms, at):

@@ -220,6 +220,8 @@ class _Calendar:
         present: date | None = self._draft.present.get(field)
         if present is None or when.month or when.which:
             return earliest
+        if until := self._draft.present.get("depart_until"):  # to the middle of a window
+            present += (until - self._draft.present["depart_on"]) / 2
         return max(earliest, present - timedelta(15 if when.day else 4))
 
     def _decide(self, field: str, mention: Mention, days: tuple[date, ...]) -> None:

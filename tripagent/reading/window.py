@@ -1,6 +1,6 @@
 """Flexible dates: a window of days to leave on, and a number of nights in place of a return."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 
 from tripagent.domain.request import MAX_DAYS_TO_LEAVE_ON, MAX_NIGHTS
 from tripagent.reading.draft import Draft
@@ -26,7 +26,9 @@ def _lifted(draft: Draft) -> set[str]:
 
 
 def _states_a_return(draft: Draft) -> bool:
-    return bool(draft.stated.get("return_on")) and draft.changes("return_on")
+    """Not the one that the trip has already, which comes along when criteria are posted back."""
+    is_new = draft.changes("return_on") or draft.present.get("depart_until")
+    return bool(draft.stated.get("return_on") and is_new)
 
 
 def _names_days(terms: Terms) -> bool:
@@ -48,38 +50,40 @@ def _count_nights(terms: Terms, draft: Draft) -> None:
 
 
 def _follow_present_window(terms: Terms, draft: Draft) -> None:
-    """The text was read against the window's first day, and the return that goes with that."""
-    present, first, last = draft.present, draft["depart_on"], draft["return_on"]
-    by_name = _names_days(terms)
-    leaves = bool(draft.stated.get("depart_on") or (by_name and draft.read.get("depart_on")))
-    returns = bool(draft.stated.get("return_on") or (by_name and draft.read.get("return_on")))
-    if "return_on" in draft.questions and "nights" not in draft.stated:
+    """Days that are named replace the window. "A day later" and "two more nights" move it."""
+    named = draft.read if _names_days(terms) else {}
+    leaves, returns = (draft.stated.get(it) or named.get(it) for it in ("depart_on", "return_on"))
+    by_weekday = any(it.weekday is not None and not it.day for _, it in terms.tagged("date"))
+    if (returns and not leaves and not draft.changes("depart_until")) or by_weekday:
+        draft.doubt("depart_on", "depart_on_exactly")
+    elif "return_on" in draft.questions and "nights" not in draft.stated:
         draft.ask("nights", "nights")
     elif returns:
-        if not leaves and not draft.changes("depart_until"):
-            draft.ask("depart_on", "depart_on_exactly")
         for field in "depart_until", "nights":
             if not draft.changes(field):
                 draft.stated[field] = None
-        if last := draft.stated.get("return_on") or draft.read.get("return_on"):
-            draft.stated["return_on"] = last
-            draft.present = {**present, "return_on": None}
-    elif first is None:
-        return
-    elif draft.read.get("depart_on") and "depart_on" not in draft.stated:
-        later = first - present["depart_on"]
-        draft.read["depart_until"] = None if by_name else present["depart_until"] + later
-    elif first > present["depart_until"]:
+    elif draft["depart_on"]:
+        if not named:
+            _recount_nights(terms, draft)
+        _move_window(draft, fixed=bool(named.get("depart_on")))
+
+
+def _recount_nights(terms: Terms, draft: Draft) -> None:
+    """The text was read against the window's first day, and the return that goes with that."""
+    read = {**draft.present, **draft.read}
+    first = draft["depart_on"] if terms.tagged("stay") else read["depart_on"]
+    if first and read["return_on"]:
+        draft.read["nights"] = (read["return_on"] - first).days
+
+
+def _move_window(draft: Draft, *, fixed: bool) -> None:
+    first, until = draft["depart_on"], draft.present["depart_until"]
+    if draft.read.get("depart_on") and "depart_on" not in draft.stated:
+        draft.read["depart_until"] = None if fixed else until + (first - draft.present["depart_on"])
+    elif first > until:
         draft.read["depart_until"] = None
-    elif not draft.changes("depart_on") and first < draft.today <= present["depart_until"]:
+    elif not draft.changes("depart_on") and first < draft.today <= until:
         draft.stated["depart_on"] = draft.today  # the days that are left
-    if (
-        not (returns or by_name)
-        and first
-        and last
-        and draft.read.keys() & {"depart_on", "return_on"}
-    ):
-        draft.read["nights"] = (last - first).days
 
 
 def check_window(draft: Draft) -> None:
@@ -99,7 +103,8 @@ def check_nights(draft: Draft, *, staying: bool) -> None:
         if nights is not None:
             draft.ask("nights", "one_way")
     elif last and draft["depart_until"] not in (None, first):
-        draft.ask("return_on", "return_beside_window")
+        if "depart_on" not in draft.questions:
+            draft.ask("return_on", "return_beside_window")
     elif nights is None:
         draft.ask("nights", "nights")
     elif nights < 0:
@@ -107,11 +112,7 @@ def check_nights(draft: Draft, *, staying: bool) -> None:
         draft.ask("nights", "nights")
     elif nights > MAX_NIGHTS:
         draft.ask("nights", "too_many_nights", nights=nights, most=MAX_NIGHTS)
-    elif first and last and last != (counted := _after(first, nights)):
+    elif first and last and last != (counted := first + timedelta(nights)):
         draft.ask("return_on", "return_on_choice", choices=(last, counted))
     elif nights == 0 and staying:
         draft.ask("nights", "no_nights")
-
-
-def _after(day: date, nights: int) -> date:
-    return day + timedelta(nights)
