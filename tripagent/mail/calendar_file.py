@@ -7,69 +7,73 @@ from uuid import NAMESPACE_URL, uuid5
 from icalendar import Calendar, Event
 
 from tripagent.domain.letters import Letterhead
-from tripagent.domain.offers import Accommodation, Flight
-from tripagent.domain.options import FlightItem, TripOption
-from tripagent.domain.purchases import BookingConfirmation
+from tripagent.domain.offers import Accommodation, Leg
+from tripagent.domain.options import TripOption
 from tripagent.mail.letter import say
-from tripagent.presenting import one_line, present_flight, present_stay
+from tripagent.presenting import BookingView, Hop, LegView, StayView
+from tripagent.presenting.formats import joined
 
 
-def write_calendar(head: Letterhead, option: TripOption, confirmation: BookingConfirmation) -> str:
+def write_calendar(head: Letterhead, option: TripOption, booking: BookingView) -> str:
     """It holds no link: calendars are shared, and the link lets its holder act on the trip."""
     calendar = Calendar()
     calendar.add("prodid", "-//tripagent//trip//EN")
     calendar.add("version", "2.0")
     calendar.add("method", "PUBLISH")
-    for item, reference in zip(option.items, confirmation.references, strict=True):
-        if isinstance(item, FlightItem):
-            for event in _legs(head, item.offer, reference):
-                calendar.add_component(event)
-        else:
-            calendar.add_component(_stay(head, item.offer, reference))
+    for event in _events(head, option, booking):
+        calendar.add_component(event)
     content: bytes = calendar.to_ical()
     return content.decode()
 
 
-def _legs(head: Letterhead, flight: Flight, reference: str | None) -> Iterator[Event]:
+def _events(head: Letterhead, option: TripOption, booking: BookingView) -> Iterator[Event]:
+    references = [fact.value for fact in booking.references]
+    for index, (leg, shown) in enumerate(zip(option.legs, booking.option.legs, strict=True)):
+        yield _leg(head, f"leg-{index}", leg, shown, references[0])
+    stays = zip(option.stays, booking.option.stays, references[len(option.flights) :], strict=True)
+    for index, (item, view, reference) in enumerate(stays):
+        # Calendars already hold the first under the UID that has no number.
+        yield _stay(head, f"stay-{index}" if index else "stay", item.offer, view, reference)
+
+
+def _leg(head: Letterhead, part: str, leg: Leg, view: LegView, reference: str) -> Event:
     language = head.request.language
-    view = present_flight(flight, language)
-    for index, (leg, shown) in enumerate(zip(flight.legs, view.legs, strict=True)):
-        summary = say(
-            language, "calendar_flight", origin=shown.origin, destination=shown.destination
-        )
-        times = f"{shown.origin} {shown.departs} → {shown.destination} {shown.arrives}"
-        lines = [
-            f"{times} {shown.day_shift}".strip(),
-            say(language, "local_times"),
-            f"{shown.duration} · {shown.stops}",
-            shown.carrier,
-        ]
-        event = _event(head, f"leg-{index}", summary, lines, reference)
-        # A stored time keeps its offset but not its zone's name. UTC is exact in every calendar.
-        event.add("dtstart", leg.departs_at.astimezone(UTC))
-        event.add("dtend", leg.arrives_at.astimezone(UTC))
-        event.add("location", shown.origin_name)
-        yield event
+    route = say(language, "calendar_flight", origin=view.origin, destination=view.destination)
+    lines = [_times(view), joined(view.duration, view.stops), view.carrier]
+    for segment in view.segments:
+        lines += [joined(segment.day, _times(segment), segment.carrier), segment.connection]
+    lines.append(say(language, "local_times"))
+    event = _event(head, part, joined(route, view.caution), lines, reference)
+    # A stored time keeps its offset but not its zone's name. UTC is exact in every calendar.
+    event.add("dtstart", leg.departs_at.astimezone(UTC))
+    event.add("dtend", leg.arrives_at.astimezone(UTC))
+    event.add("location", view.origin_name)
+    return event
 
 
-def _stay(head: Letterhead, stay: Accommodation, reference: str | None) -> Event:
-    view = present_stay(stay, head.request.language)
+def _times(hop: Hop) -> str:
+    return f"{hop.origin} {hop.departs} → {hop.destination} {hop.arrives} {hop.day_shift}".strip()
+
+
+def _stay(
+    head: Letterhead, part: str, stay: Accommodation, view: StayView, reference: str
+) -> Event:
     summary = say(head.request.language, "calendar_stay", name=view.name)
-    lines = [view.dates, view.size, view.room, view.cancellation]
-    event = _event(head, "stay", summary, lines, reference)
+    lines = [view.dates, view.size, view.room, *view.cautions, view.cancellation, *view.conditions]
+    event = _event(head, part, summary, lines, reference)
     event.add("dtstart", stay.check_in)
     event.add("dtend", stay.check_out)
-    event.add("location", f"{view.name}, {one_line(head.request.destination.name)}")
+    town = "" if view.town.casefold() in view.address.casefold() else view.town
+    event.add("location", ", ".join(filter(None, (view.name, view.address, town))))
+    if stay.position:
+        event.add("geo", stay.position)
     event.add("transp", "TRANSPARENT")  # A hotel night does not make its guest busy.
     return event
 
 
-def _event(
-    head: Letterhead, part: str, summary: str, lines: list[str], reference: str | None
-) -> Event:
+def _event(head: Letterhead, part: str, summary: str, lines: list[str], reference: str) -> Event:
     language = head.request.language
-    if reference:
-        lines = [say(language, "calendar_reference", reference=one_line(reference)), *lines]
+    lines = [say(language, "calendar_reference", reference=reference), *lines]
     if head.demo:
         summary = say(language, "demo_title", title=summary)
         lines = [say(language, "demo"), *lines]

@@ -29,6 +29,8 @@ class Letter:
     details: tuple[Fact, ...] = ()
     options: tuple[OptionView, ...] = ()
     chosen: OptionView | None = None
+    postscript: str = ""
+    """What stands just above the link."""
     repeats_request: bool = True
     for_operator: bool = False
 

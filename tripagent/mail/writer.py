@@ -1,6 +1,6 @@
 """Which mail says what. Writing reads no clock, so the same facts give the same mail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from hashlib import sha256
@@ -11,19 +11,23 @@ from tripagent.domain.offers import Accommodation
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation
 from tripagent.domain.reasons import Reason
+from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import TripSelection
 from tripagent.mail.addresses import parse_mailbox
+from tripagent.mail.conditions import with_conditions_in_bounds
 from tripagent.mail.letter import Layouts, Letter, say
 from tripagent.presenting import (
+    BookingView,
     Fact,
+    deadline,
     in_words,
-    moment,
     one_line,
     present_booking,
     present_option,
     present_request,
     present_stay,
     present_travellers,
+    tolerance_note,
 )
 
 
@@ -49,23 +53,32 @@ class TemplateMailWriter:
             notice=notice,
             count=len(options),
             price=views[cheapest].total,
-            deadline=moment(expires_at, language),
+            deadline=deadline(expires_at, head.request, language),
         )
-        body = letter.body if head.may_refine else f"{letter.body} {say(language, 'last_round')}"
-        return self._mail(head, replace(letter, options=views, body=body))
+        last_round = "" if head.may_refine else say(language, "last_round")
+        combines = len(views) > 1 and views[0].flight and views[0].stay
+        letter = replace(
+            letter,
+            body=_sentences(letter.body, tolerance_note(head.tolerance, language), last_round),
+            options=with_conditions_in_bounds(views, language),
+            postscript=say(language, "more_or_combine" if combines else "more"),
+        )
+        return self._mail(head, letter)
 
     def no_match(self, head: Letterhead, notice: Reason, expires_at: datetime) -> Mail:
         if not head.may_refine:
             return self._mail(head, _letter(head, "last_no_match", notice=notice))
-        deadline = moment(expires_at, head.request.language)
+        until = deadline(expires_at, head.request, head.request.language)
         action = "no_match_action"
-        letter = _letter(head, "no_match", action=action, notice=notice, deadline=deadline)
+        letter = _letter(head, "no_match", action=action, notice=notice, deadline=until)
         return self._mail(head, letter)
 
     def awaiting_approval(self, head: Letterhead, selection: TripSelection) -> Mail:
         language = head.request.language
+        letter = _letter(head, "awaiting_approval", chosen=selection.option)
         letter = replace(
-            _letter(head, "awaiting_approval"),
+            letter,
+            body=_sentences(letter.body, tolerance_note(head.tolerance, language)),
             chosen=present_option(selection.option, head.request, language),
             details=(_travellers(selection, language),),
             repeats_request=False,
@@ -81,13 +94,14 @@ class TemplateMailWriter:
         language = head.request.language
         booking = present_booking(selection, confirmation, head.request, language)
         letter = replace(
-            _letter(head, "booked"),
+            _letter(head, "booked", chosen=selection.option),
+            callout=booking.assistance,
             references=booking.references,
             chosen=booking.option,
             details=(_travellers(selection, language),),
             repeats_request=False,
         )
-        calendar = write_calendar(head, selection.option, confirmation)
+        calendar = write_calendar(head, selection.option, booking)
         return self._mail(head, letter, calendar)
 
     def canceled(self, head: Letterhead) -> Mail:
@@ -97,9 +111,8 @@ class TemplateMailWriter:
         return self._mail(head, _letter(head, "expired", notice=notice))
 
     def delayed(self, head: Letterhead, *, booking: bool, held: Sequence[Accommodation]) -> Mail:
-        language = head.request.language
         letter = _letter(head, "booking_delayed" if booking else "search_delayed")
-        callout = " ".join(_still_held(stay, language) for stay in held) or None
+        callout = " ".join(_still_held(stay, head.request) for stay in held) or None
         return self._mail(head, replace(letter, callout=callout, repeats_request=not booking))
 
     def approval_needed(self, head: Letterhead, selection: TripSelection) -> Mail:
@@ -110,15 +123,38 @@ class TemplateMailWriter:
             "operator_approval",
             language="en",
             action="operator_approval_action",
+            chosen=selection.option,
             total=chosen.total,
         )
-        details = (_travellers(selection, "en"), Fact(say("en", "operator_phone"), selection.phone))
-        return self._mail(head, replace(letter, chosen=chosen, details=details, for_operator=True))
+        letter = replace(
+            letter,
+            body=_sentences(letter.body, tolerance_note(head.tolerance, "en")),
+            chosen=chosen,
+            details=_whom_to_call(selection),
+            for_operator=True,
+        )
+        return self._mail(head, letter)
 
     def assistance_needed(
         self, head: Letterhead, selection: TripSelection, confirmation: BookingConfirmation
     ) -> Mail:
-        return self.approval_needed(head, selection)
+        booking = present_booking(selection, confirmation, head.request, "en")
+        letter = _letter(
+            head,
+            "operator_assistance",
+            language="en",
+            action="operator_assistance_action",
+            chosen=selection.option,
+        )
+        letter = replace(
+            letter,
+            callout=head.request.assistance,
+            details=(*_assistance_tasks(booking, confirmation), *_whom_to_call(selection)),
+            chosen=booking.option,
+            repeats_request=False,
+            for_operator=True,
+        )
+        return self._mail(head, letter)
 
     def incident(self, envelope: Envelope, state: str, step: str, error: str) -> Mail:
         letter = Letter(
@@ -162,11 +198,12 @@ def _letter(
     language: Language | None = None,
     action: str = "view_trip",
     notice: Reason | None = None,
+    chosen: TripOption | None = None,
     **values: object,
 ) -> Letter:
     """The letter made of the phrases `<kind>_subject`, `<kind>_heading` and `<kind>_body`."""
     language = language or head.request.language
-    request = present_request(head.request, language)
+    request = present_request(head.request, language, chosen)
     values |= {"trip": request.title, "dates": request.dates}
     return Letter(
         language=language,
@@ -183,6 +220,22 @@ def _travellers(selection: TripSelection, language: Language) -> Fact:
     return Fact(say(language, "travellers"), ", ".join(present_travellers(selection.travellers)))
 
 
-def _still_held(stay: Accommodation, language: Language) -> str:
-    view = present_stay(stay, language)
+def _whom_to_call(selection: TripSelection) -> tuple[Fact, Fact]:
+    return _travellers(selection, "en"), Fact(say("en", "operator_phone"), selection.phone)
+
+
+def _assistance_tasks(booking: BookingView, confirmation: BookingConfirmation) -> Iterator[Fact]:
+    for shown, reference in zip(booking.references, confirmation.references, strict=True):
+        sent = reference in confirmation.assistance_sent
+        label = say("en", "operator_already_sent" if sent else "operator_to_arrange")
+        yield Fact(label, f"{shown.label}: {shown.value}")
+
+
+def _still_held(stay: Accommodation, request: TripRequest) -> str:
+    language = request.language
+    view = present_stay(stay, request, language)
     return say(language, "held", name=view.name, dates=view.dates, cancellation=view.cancellation)
+
+
+def _sentences(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

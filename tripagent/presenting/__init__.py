@@ -6,28 +6,32 @@ Nothing here is escaped. Whoever puts it in markup does that.
 from tripagent.domain.text import one_line
 from tripagent.presenting.booking import BookingView, present_booking, present_travellers
 from tripagent.presenting.deadlines import deadline
+from tripagent.presenting.flights import FlightView, Hop, LegView, SegmentView
 from tripagent.presenting.formats import moment
-from tripagent.presenting.offers import FlightView, LegView, StayView, present_flight, present_stay
-from tripagent.presenting.option import OptionView, present_option
+from tripagent.presenting.option import OptionView, present_option, tolerance_note
 from tripagent.presenting.reasons import in_words
-from tripagent.presenting.request import Fact, RequestView, present_request
+from tripagent.presenting.request import Fact, RequestView, present_request, trip_title
+from tripagent.presenting.stays import StayView, present_stay
 
 __all__ = [
     "BookingView",
     "Fact",
     "FlightView",
+    "Hop",
     "LegView",
     "OptionView",
     "RequestView",
+    "SegmentView",
     "StayView",
     "deadline",
     "in_words",
     "moment",
     "one_line",
     "present_booking",
-    "present_flight",
     "present_option",
     "present_request",
     "present_stay",
     "present_travellers",
+    "tolerance_note",
+    "trip_title",
 ]

@@ -8,17 +8,25 @@ from tripagent.domain.purchases import BookingConfirmation
 from tripagent.domain.request import TripRequest
 from tripagent.domain.text import one_line
 from tripagent.domain.travellers import Traveller, TripSelection
-from tripagent.presenting.formats import money, say
+from tripagent.locales.phrasebook import listed
+from tripagent.presenting.flights import FlightView
+from tripagent.presenting.formats import joined, money, say
 from tripagent.presenting.option import OptionView, present_option, price_notes
 from tripagent.presenting.request import Fact
+from tripagent.presenting.stays import StayView, each_once
+
+_ONLY_BEFORE_BOOKING = frozenset({"planning.passports"})
 
 
 @dataclass(frozen=True, slots=True)
 class BookingView:
     references: tuple[Fact, ...]
+    """One for each of the option's items, in their order."""
     travellers: tuple[str, ...]
     option: OptionView
     """At the price that was booked, and without the labels that compared it with others."""
+    assistance: str
+    """Who has been asked for it; empty if none is wanted."""
 
 
 def present_travellers(travellers: Iterable[Traveller]) -> tuple[str, ...]:
@@ -30,28 +38,78 @@ def present_booking(
     confirmation: BookingConfirmation,
     request: TripRequest,
     language: Language,
+    *,
+    assistance_arranged: bool = False,
 ) -> BookingView:
-    chosen = selection.option
-    option = replace(present_option(chosen, request, language), labels=(), best_value=False, why="")
-    if confirmation.total != chosen.total:
-        # Only the new total is known, and the old prices of the parts would not add up to it.
-        repriced = say(language, "repriced", offered=money(chosen.total, language))
-        option = replace(
-            option,
-            total=money(confirmation.total, language),
-            items=tuple(replace(item, price="") for item in option.items),
-            price_notes=(repriced, *price_notes(chosen, language, charges=False)),
-        )
-    references = {
-        "flight_reference": confirmation.flight_reference,
-        "stay_reference": confirmation.accommodation_reference,
-    }
+    option = _as_booked(selection, confirmation, request, language)
+    bought = list(zip(option.items, confirmation.references, strict=True))
+    several_stays = len(option.stays) > 1
     return BookingView(
         references=tuple(
-            Fact(say(language, label), one_line(reference))
-            for label, reference in references.items()
-            if reference
+            Fact(_reference_label(item, language, named=several_stays), one_line(reference))
+            for item, reference in bought
         ),
         travellers=present_travellers(selection.travellers),
         option=option,
+        assistance=_assistance(option, confirmation, request, language, assistance_arranged),
     )
+
+
+def _as_booked(
+    selection: TripSelection,
+    confirmation: BookingConfirmation,
+    request: TripRequest,
+    language: Language,
+) -> OptionView:
+    lasting = (each for each in selection.option.warnings if each.code not in _ONLY_BEFORE_BOOKING)
+    chosen = selection.option.model_copy(update={"warnings": tuple(lasting), "labels": ()})
+    option = present_option(chosen, request, language)
+    items = tuple(
+        _with_conditions(item, confirmation.conditions.get(reference, ()))
+        for item, reference in zip(option.items, confirmation.references, strict=True)
+    )
+    option = replace(option, why="", items=items)
+    if confirmation.total == chosen.total:
+        return option
+    # Only the new total is known, and the old prices of the parts would not add up to it.
+    repriced = say(language, "repriced", offered=chosen.total)
+    return replace(
+        option,
+        total=money(confirmation.total, language),
+        items=tuple(replace(item, price="") for item in items),
+        price_notes=(repriced, *price_notes(chosen, language, charges=False)),
+    )
+
+
+def _with_conditions(item: FlightView | StayView, later: tuple[str, ...]) -> FlightView | StayView:
+    if isinstance(item, FlightView):
+        return item
+    return replace(item, conditions=each_once((*item.conditions, *later)))
+
+
+def _reference_label(item: FlightView | StayView, language: Language, *, named: bool) -> str:
+    if isinstance(item, FlightView):
+        return say(language, "flight_reference")
+    return joined(item.name, item.town) if named else say(language, "stay_reference")
+
+
+def _assistance(
+    option: OptionView,
+    confirmation: BookingConfirmation,
+    request: TripRequest,
+    language: Language,
+    arranged: bool,
+) -> str:
+    if not request.assistance:
+        return ""
+    told, untold = list[str](), list[str]()
+    for item, reference in zip(option.items, confirmation.references, strict=True):
+        name = item.name if isinstance(item, StayView) else say(language, "the_flights")
+        (told if reference in confirmation.assistance_sent else untold).append(name)
+    sentences = [say(language, "assistance_asked", assistance=one_line(request.assistance))]
+    if told:
+        sentences.append(say(language, "assistance_sent", bookings=listed(told, language)))
+    if untold:
+        phrase = "assistance_arranged" if arranged else "assistance_with_the_desk"
+        sentences.append(say(language, phrase, bookings=listed(untold, language)))
+    return " ".join(sentences)

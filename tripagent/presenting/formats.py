@@ -1,6 +1,7 @@
 """Single values as a language writes them. Babel is slow, so its answers are remembered."""
 
-from datetime import date, datetime
+from collections.abc import Iterable
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
 
@@ -12,6 +13,7 @@ from tripagent.domain.money import Money
 from tripagent.domain.request import Place
 from tripagent.domain.text import one_line
 from tripagent.locales.phrasebook import LOCALES, Phrasebook, show
+from tripagent.places import name_in
 
 say = Phrasebook("presenting").say
 
@@ -27,11 +29,16 @@ def counted(count: int, thing: str, language: Language) -> str:
 
 
 def town(place: Place, language: Language) -> str:
-    return one_line(place.name)
+    return one_line(name_in(place, language))
 
 
 def money(amount: Money, language: Language) -> str:
     return show(amount, language)
+
+
+def added_up(amounts: Iterable[Money], language: Language) -> str:
+    """Each in its own currency."""
+    return " + ".join(money(amount, language) for amount in amounts)
 
 
 @lru_cache(256)
@@ -51,7 +58,15 @@ def short_day(day: date, language: Language) -> str:
     return format_skeleton("yMMMEd", midnight, locale=LOCALES[language])
 
 
-def clock(at: datetime) -> str:
+@lru_cache(1024)
+def brief_day(day: date, language: Language) -> str:
+    """Without the year. It is never broken over two lines."""
+    midnight = datetime.combine(day, datetime.min.time())
+    words = format_skeleton("MMMEd", midnight, locale=LOCALES[language])
+    return "\xa0".join(words.replace(",", "").split())
+
+
+def clock(at: datetime | time) -> str:
     return f"{at.hour:02}:{at.minute:02}"
 
 

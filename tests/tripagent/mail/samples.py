@@ -35,17 +35,20 @@ def a_head(**changes):
 def every_mail(head, option=None, notice="The price rose from 620 to 690.", given_name="Rita"):
     option = option or an_option()
     selection = a_selection(option, given_name)
+    confirmation = a_confirmation(option)
     reason = Reason.quoting(notice)
+    held = [item.offer for item in option.stays]
     return {
         "options": WRITER.options(head, [option, a_converted_option()], reason, EXPIRY),
         "option": WRITER.options(head, [option], None, EXPIRY),
         "no_match": WRITER.no_match(head, reason, EXPIRY),
         "awaiting_approval": WRITER.awaiting_approval(head, selection),
-        "booked": WRITER.booked(head, selection, a_confirmation(total=option.total)),
+        "booked": WRITER.booked(head, selection, confirmation),
         "canceled": WRITER.canceled(head),
         "expired": WRITER.expired(head, reason),
         "search_delayed": WRITER.delayed(head, booking=False, held=()),
-        "booking_delayed": WRITER.delayed(head, booking=True, held=[option.accommodation]),
+        "booking_delayed": WRITER.delayed(head, booking=True, held=held),
         "approval_needed": WRITER.approval_needed(head, selection),
+        "assistance_needed": WRITER.assistance_needed(head, selection, confirmation),
         "incident": WRITER.incident(head, "Booking", "book_flights", notice),
     }

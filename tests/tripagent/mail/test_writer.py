@@ -37,7 +37,7 @@ def test_the_options_mail_has_all_that_a_choice_needs():
     for body in bodies(mail):
         for expected in (
             "The price rose from 620 to 690.",
-            "Choose by Friday, 8 January 2027, 18:30 UTC",
+            "Choose by Saturday, 9 January 2027, 03:30 (Seoul time)",
             "Tokyo, Japan (HND, NRT)",
             "Best value",
             in_words(an_option().why, "en"),
@@ -84,7 +84,7 @@ def test_demo_is_labelled_in_every_mail_and_only_then(language, demo):
 def test_the_traveller_reads_spanish_and_the_operator_english():
     mails = every_mail(a_head(request=a_request(language="es")))
     for kind, mail in mails.items():
-        assert mail.for_operator == (kind in {"approval_needed", "incident"})
+        assert mail.for_operator == (kind in {"approval_needed", "assistance_needed", "incident"})
         assert html.fromstring(mail.html).get("lang") == ("en" if mail.for_operator else "es")
     assert mails["option"].subject.endswith("1 opción por 1.280,00\xa0€")
     assert mails["approval_needed"].subject == "Approval needed: Seoul → Tokyo, €1,280.00"
@@ -93,7 +93,7 @@ def test_the_traveller_reads_spanish_and_the_operator_english():
 @pytest.mark.parametrize(
     ("kind", "expected"),
     [
-        ("no_match", ["The price rose", "Friday, 8 January 2027", "Up to €900.00"]),
+        ("no_match", ["The price rose", "03:30 (Seoul time)", "Up to €900.00"]),
         ("awaiting_approval", ["nothing is booked yet", "Rita Sá", "Hotel Sumida"]),
         ("booked", ["QX7P2M", "H-482913", "Rita Sá, Ana Sá, Eva Sá", "€1,280.00", "Narita"]),
         ("canceled", ["cancelled", "Nothing is booked"]),

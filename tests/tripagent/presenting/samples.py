@@ -122,6 +122,7 @@ def a_converted_option(**changes):
         board="Breakfast included",
         charge=Money.of(70000, "JPY"),
         due_at_property=(Money.of(4200, "JPY"),),
+        free_cancellation=True,
         free_cancellation_until=datetime.fromisoformat("2027-05-05T23:59+09:00"),
     )
     fields = {
@@ -149,11 +150,13 @@ def a_selection(option=None, given_name="Rita"):
     return TripSelection(option=option or an_option(), travellers=travellers, phone="+351912345678")
 
 
-def a_confirmation(**changes):
+def a_confirmation(option=None, **changes):
+    option = option or an_option()
     fields = {
-        "option_id": "1-a",
-        "flight_reference": "QX7P2M",
-        "accommodation_reference": "H-482913",
-        "total": euros(1280),
+        "option_id": option.id,
+        "flight_reference": "QX7P2M" if option.flights else None,
+        "accommodation_reference": "H-482913" if option.stays else None,
+        "further_references": [f"H-{number}" for number in range(2, len(option.stays) + 1)],
+        "total": option.total,
     }
     return BookingConfirmation(**fields | changes)

@@ -17,6 +17,8 @@ from tests.tripagent.presenting.samples import (
 from tripagent.domain.money import Money
 from tripagent.presenting import moment, present_booking, present_option, present_stay
 
+NO_WORD_OF_BAGS = "Checked bags not stated"
+
 
 def shown(option, language="en"):
     return present_option(option, a_request(), language)
@@ -48,14 +50,22 @@ def test_a_leg_has_local_times_and_its_true_duration(departs, arrives, expected)
 @pytest.mark.parametrize(
     ("known", "terms"),
     [
-        ({}, ()),
+        ({}, (NO_WORD_OF_BAGS, "Refund terms not stated")),
         ({"checked_bags": 0, "refundable": False}, ("No checked bag included", "Not refundable")),
-        ({"checked_bags": 2}, ("2 checked bags per traveller",)),
-        ({"refundable": True, "refund_penalty": euros(0)}, ("Refundable",)),
-        ({"refundable": True, "refund_penalty": euros(50)}, ("Refundable for a fee of €50.00",)),
+        ({"checked_bags": 2}, ("2 checked bags per traveller", "Refund terms not stated")),
+        (
+            {"checked_bags": 2, "added_bags": 1, "refundable": False},
+            ("2 checked bags per traveller (1 added to the fare, in the price)", "Not refundable"),
+        ),
+        ({"refundable": True}, (NO_WORD_OF_BAGS, "Refundable; any fee is not stated")),
+        ({"refundable": True, "refund_penalty": euros(0)}, (NO_WORD_OF_BAGS, "Refundable")),
+        (
+            {"refundable": True, "refund_penalty": euros(50)},
+            (NO_WORD_OF_BAGS, "Refundable for a fee of €50.00"),
+        ),
     ],
 )
-def test_only_known_terms_are_stated(known, terms):
+def test_a_fare_promises_only_what_its_supplier_does(known, terms):
     assert shown(an_option(flight=a_flight(**known))).flight.terms == ("Economy", *terms)
 
 
@@ -64,13 +74,20 @@ def test_a_stay_in_spanish():
     assert stay.about == "2,5 estrellas · Ueno"
     assert stay.size == "7 noches · 2 habitaciones"
     assert stay.cancellation == (
-        "Cancelación gratuita hasta el miércoles, 5 de mayo de 2027, 23:59 UTC+09:00"
+        "Cancelación gratuita hasta el miércoles, 5 de mayo de 2027, 23:59 (hora de Seúl)"
     )
 
 
-def test_a_room_that_costs_to_cancel_says_so():
-    stay = present_stay(a_stay(free_cancellation=False), "en")
-    assert stay.cancellation == "Cannot be cancelled for free"
+@pytest.mark.parametrize(
+    ("free", "expected"),
+    [
+        (True, "Free cancellation"),
+        (False, "Cannot be cancelled for free"),
+        (None, "Cancellation terms not stated"),
+    ],
+)
+def test_cancelling_is_free_only_if_the_supplier_says_so(free, expected):
+    assert present_stay(a_stay(free_cancellation=free), a_request(), "en").cancellation == expected
 
 
 def test_what_is_due_at_the_desk_and_unknown_taxes_are_shown():
