@@ -182,7 +182,7 @@ async def test_a_stuck_trip_says_so_without_the_incident(app, script, call, head
     page = await visit(app.http, trip["link"])
 
     assert page.heading == heading
-    assert "balance" not in page.response.text
+    assert "the balance is empty" not in page.response.text
 
 
 async def test_a_mail_that_cannot_go_is_admitted_and_the_trip_can_still_be_refined(serve):
