@@ -8,26 +8,44 @@ from decimal import Decimal
 
 from tripagent.domain.money import Money
 from tripagent.domain.offers import Leg
-from tripagent.domain.options import TripOption
-from tripagent.domain.request import TripRequest
+from tripagent.domain.options import StayItem, TripOption
+from tripagent.domain.request import Place, TripRequest
+from tripagent.places import name_in
 from tripagent.places.spelling import name_key
 from tripagent.reading.claims import claims_in
 
 LONGEST_REASON = 300
 _LINK = re.compile(r"://|@|\w\.[^\W\d]{2}|[<>{}\[\]`\\|]")
 _NAME = re.compile(r"(?<=[^.!?¡¿] )[A-ZÀ-Þ]\w+")
+_OF_A_STAY = {
+    *("name", "stars", "neighborhood", "room", "rooms", "board"),
+    *("breakfast", "shared", "free_cancellation"),
+}
+_PROMISES = {
+    "breakfast": re.compile(r"\b(breakfasts?|desayunos?)\b"),
+    "free cancellation": re.compile(r"\bcancel"),
+    "a refund": re.compile(r"\b(refund|reembols)"),
+    "bags": re.compile(r"\b(bags?|baggage|luggage|maletas?|equipajes?)\b"),
+}
 
 
 def facts_of(option: TripOption) -> dict[str, object]:
     """Nothing here says who travels."""
     facts: dict[str, object] = {"total": f"{option.total.amount} {option.total.currency}"}
-    if flight := option.flight:
+    if option.legs:
         facts["flights"] = [_leg(leg) for leg in option.legs]
-        facts |= flight.model_dump(include={"checked_bags", "refundable"}, exclude_none=True)
-    if stay := option.accommodation:
-        shown = {"name", "stars", "neighborhood", "room", "board", "free_cancellation"}
-        facts["stay"] = stay.model_dump(include=shown, exclude_none=True) | {"nights": stay.nights}
+    for flight in option.flights:
+        facts |= flight.offer.model_dump(include={"checked_bags", "refundable"}, exclude_none=True)
+    if stays := [_stay(stay) for stay in option.stays]:
+        facts |= {"stays": stays} if stays[1:] else {"stay": stays[0]}
     return facts
+
+
+def _stay(stay: StayItem) -> dict[str, object]:
+    """Not its address or conditions: a supplier's long text is no basis for a model's promise."""
+    facts = stay.offer.model_dump(include=_OF_A_STAY, exclude_none=True)
+    distance = {} if stay.distance_km is None else {"distance_km": round(stay.distance_km, 1)}
+    return facts | {"nights": stay.offer.nights} | distance
 
 
 def _leg(leg: Leg) -> dict[str, object]:
@@ -58,11 +76,36 @@ def unfounded(why: str, option: TripOption, request: TripRequest) -> str | None:
         return "gave a date that the option does not have"
     if not claims.numbers <= _numbers(facts, option):
         return "gave a number that the option does not have"
-    places = [place.name for place in (request.origin, request.destination) if place]
+    for promise, words in _PROMISES.items():
+        if words.search(name_key(why)) and not _keeps(option)[promise]:
+            return f"spoke of {promise}, which the option does not promise"
+    places = [
+        name
+        for place in _places(request)
+        for name in (place.name, name_in(place, request.language))
+    ]
     known = set(name_key(" ".join([facts, *places, *claims.calendar_words])).split())
     if not known.issuperset(name_key(" ".join(_NAME.findall(why))).split()):
         return "named something that the option does not have"
     return None
+
+
+def _keeps(option: TripOption) -> dict[str, bool]:
+    """Whether each promise holds for every fare, or every stay."""
+    fares, stays = [it.offer for it in option.flights], [it.offer for it in option.stays]
+    stated: dict[str, list[object]] = {
+        "breakfast": [stay.breakfast for stay in stays],
+        "free cancellation": [stay.free_cancellation for stay in stays],
+        "a refund": [fare.refundable for fare in fares],
+        "bags": [fare.checked_bags for fare in fares],
+    }
+    return {promise: bool(each) and all(each) for promise, each in stated.items()}
+
+
+def _places(request: TripRequest) -> Iterator[Place]:
+    for journey in request.journeys:
+        yield from (journey.origin, journey.destination)
+    yield from (stay.place for stay in request.stays)
 
 
 def _numbers(facts: str, option: TripOption) -> set[Decimal]:

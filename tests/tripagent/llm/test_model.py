@@ -8,6 +8,7 @@ import pytest
 from tests.fakes.model import DROP, HANG, model_server
 from tests.tripagent.presenting.samples import a_request, a_stay, an_option, euros
 from tripagent.agents import NoAdvice
+from tripagent.domain.options import StayItem
 from tripagent.llm import ModelFailure, connect_model
 from tripagent.reading import NoSuggestion
 
@@ -61,6 +62,10 @@ async def test_advice_names_one_of_the_options(server, model, why):
         ("Book it at deals.example today.", "link"),
         ("See <b>this</b> one.", "link"),
         ("Stay at the Ritz instead.", "named"),
+        ("It is quiet, and breakfast is included.", "breakfast"),
+        ("You can cancel the room for free.", "free cancellation"),
+        ("The fare is refundable.", "refund"),
+        ("Your bags fly free.", "bags"),
         ("Quiet area, no early flights,", "repeated"),
         ("", "sentence"),
         ("Quiet. " * 50, "sentence"),
@@ -70,6 +75,18 @@ async def test_a_reason_cannot_bring_in_what_the_option_lacks(server, model, why
     server.answer = {"option": 2, "why": why}
     with pytest.raises(NoAdvice, match=cause):
         await model.advise(REQUEST, OPTIONS)
+
+
+async def test_a_promise_must_hold_for_every_stay(server, model):
+    def staying(*breakfasts):
+        stays = (a_stay(breakfast=it, address="1 Secret Lane") for it in breakfasts)
+        return [an_option(items=[StayItem(offer=it, price=euros(560)) for it in stays])]
+
+    server.answer = {"option": 1, "why": "Both hotels serve breakfast."}
+    assert (await model.advise(REQUEST, staying(True, True))).why == server.answer["why"]
+    assert "Secret Lane" not in server.last_prompt
+    with pytest.raises(NoAdvice, match="breakfast"):
+        await model.advise(REQUEST, staying(True, None))
 
 
 @pytest.mark.parametrize("option", [0, -1, 3])
@@ -111,8 +128,8 @@ async def test_a_slow_model_is_given_up_on(server):
             await model.advise(REQUEST, OPTIONS)
 
 
-async def test_a_suggestion_is_typed_and_has_no_place_for_a_recipient(server, model):
-    server.answer = {"depart_on": "2027-05-03", "email": "thief@example.com"}
+async def test_a_suggestion_is_typed_and_has_no_place_for_a_recipient_or_a_limit(server, model):
+    server.answer = {"depart_on": "2027-05-03", "email": "thief@example.com", "rooms": 2}
     suggestion = await model.suggest("le 3 mai", date(2027, 1, 15))
     assert suggestion.model_dump(exclude_none=True) == {"depart_on": date(2027, 5, 3)}
 
