@@ -1,15 +1,18 @@
 import asyncio
+import json
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 
 import pytest
 from sqlalchemy import inspect
 
-from statemachine import ManualClock, NeedsOperator
+from statemachine import ManualClock, NeedsOperator, StartKey
 from tests.api.catalogs import flight, home, out, stay, write_catalog
 from tests.api.harness import QUESTION, choice, running
 from tests.api.spies import Script, spying
 from tests.fakes.smtp import SmtpServer
 from tripagent.domain.purchases import OfferRefused
+from tripagent.trip.signals import FindTrip
 
 
 async def test_the_two_searches_overlap(serve):
@@ -256,6 +259,25 @@ async def test_a_key_gives_its_trip_again_even_after_departure_but_not_for_anoth
     again = await app.http.post("/trips", json={"question": QUESTION}, headers=key)
     other = await app.http.post("/trips", json={"question": QUESTION + "."}, headers=key)
     assert (again.status_code, again.json()["id"], other.status_code) == (202, trip["id"], 422)
+
+
+async def test_a_key_that_release_0_1_stored_still_gives_its_trip(app):
+    digested_then = (
+        '{"question":"Somewhere quiet","criteria":{"origin":"Seoul","destination":{"name":"Tokyo",'
+        '"country":"JP","code":"TYO","airports":["HND","NRT"]},"depart_on":"2027-05-07",'
+        '"return_on":"2027-05-14","one_way":false,"adults":2,"children":1,"child_ages":[6],'
+        '"cabin":"economy","max_stops":1,"min_stars":3,"currency":"USD","total_budget":"1500",'
+        '"flight_budget":"900","accommodation_budget":"600.50","nightly_budget":"100",'
+        '"include":["flights","accommodation"],"wishes":"quiet","language":"en"},'
+        '"email":"rita@example.com","today":"2027-01-15"}'
+    )
+    key = StartKey(sha256(b"k").hexdigest(), sha256(digested_then.encode()).hexdigest())
+    stored = await app.runtime.engine.start(FindTrip(question=QUESTION), key=key)
+    body = json.loads(digested_then)
+    again = await app.http.post("/trips", json=body, headers={"Idempotency-Key": "k"})
+    body["criteria"]["breakfast"] = True
+    other = await app.http.post("/trips", json=body, headers={"Idempotency-Key": "k"})
+    assert (again.json()["id"], other.status_code) == (stored.id, 422)
 
 
 async def test_listings_filter_and_page_newest_first(app):

@@ -11,7 +11,8 @@ from pydantic import BeforeValidator, ConfigDict, RootModel, model_validator
 from api.http.answers.answer import Answer, Words
 from api.http.answers.criteria import TripRequest
 from api.http.answers.money import Money, Rate
-from api.http.answers.trips import BookingConfirmation
+from api.http.answers.options import Segment
+from api.http.answers.trips import Confirmation
 from tripagent.domain import offers
 
 _Hidden = Annotated[str | None, BeforeValidator(lambda secret: secret and "(hidden)")]
@@ -28,15 +29,19 @@ class Leg(Answer):
     carrier: str
     cabin: str
     flight_numbers: tuple[str, ...]
+    airlines: tuple[str, ...]
+    segments: tuple[Segment, ...]
 
 
 class Flight(Answer):
     id: str
     outbound: Leg
     inbound: Leg | None
+    legs: tuple[Leg, ...]
     charges: tuple[Money, ...]
     fare: str | None
     checked_bags: int | None
+    added_bags: int
     refundable: bool | None
     refund_penalty: Money | None
     needs_passports: bool
@@ -51,13 +56,25 @@ class Stay(Answer):
     rooms: int
     stars: float | None
     neighborhood: str | None
+    address: str | None
     room: str | None
     board: str | None
+    breakfast: bool | None
+    shared: bool | None
     charge: Money
     due_at_property: tuple[Money, ...]
     taxes_known: bool
     free_cancellation: Annotated[bool, BeforeValidator(bool)]
     free_cancellation_until: datetime | None
+    conditions: tuple[str, ...]
+
+
+class PricedStay(Answer):
+    offer: Stay
+    price: Money
+    due_at_property: Money | None
+    due_on_top: tuple[Money, ...]
+    distance_km: float | None
 
 
 class Option(Answer):
@@ -70,6 +87,7 @@ class Option(Answer):
     accommodation: Stay | None
     accommodation_price: Money | None
     due_at_property: Money | None
+    stays: tuple[PricedStay, ...]
     rates: tuple[Rate, ...]
     warnings: tuple[Words, ...]
 
@@ -112,6 +130,11 @@ class Start(Answer):
 class Results(Answer):
     options: tuple[Option, ...]
     obstacle: Words | None
+    caveat: Words | None = None
+
+
+class Additions(Answer):
+    options: tuple[Option, ...]
 
 
 class Choice(Answer):
@@ -120,6 +143,7 @@ class Choice(Answer):
     phone: str
     approval_above: Money | None
     rate: Rate | None
+    tolerance: Money | None
 
 
 class Approval(Answer):
@@ -138,7 +162,7 @@ class Naming(Answer):
 
 
 class Confirmed(Answer):
-    confirmation: BookingConfirmation
+    confirmation: Confirmation
 
 
 class Loss(Answer):
@@ -192,6 +216,7 @@ class Quote(Answer):
     due_at_property: tuple[Money, ...]
     good_until: datetime
     needs_passports: bool
+    conditions: tuple[str, ...]
 
 
 class Quotes(RootModel[dict[str, Quote]]):
@@ -202,6 +227,8 @@ class Purchase(Answer):
     reference: str
     supplier_id: str
     charges: tuple[Money, ...]
+    has_assistance: bool
+    conditions: tuple[str, ...]
 
 
 # Notes of steps
@@ -234,6 +261,7 @@ class Outgoing(Answer):
 OF_EVENTS: dict[str, type[Answer]] = {
     "SearchStarted": Start,
     "ResultsFound": Results,
+    "AddOptions": Additions,
     "BookTrip": Choice,
     "ApproveTrip": Approval,
     "RefineTrip": Refinement,

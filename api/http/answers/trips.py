@@ -11,18 +11,44 @@ from api.http.answers.money import Money
 from api.http.answers.options import Option
 from api.links import bearer_token
 from statemachine import Status
-from tripagent.desk import TripView
+from tripagent.desk import Particulars, TripView
+from tripagent.trip.assistance import Assistance
 
 
-class BookingConfirmation(Partial):
+class Confirmation(Partial):
     option_id: str
     flight_reference: str | None = None
-    accommodation_reference: str | None = None
+    accommodation_reference: str | None = Field(None, description="Of the first stay.")
     total: Money
+    references: tuple[str, ...] = Field(description="Of the option's `fares`, then its `stays`.")
+    conditions: dict[str, tuple[str, ...]] = Field(description="The properties' own, by reference.")
+    assistance_sent: tuple[str, ...] = Field(
+        description="The references whose supplier was told of the `assistance`."
+    )
+
+
+class BookingConfirmation(Confirmation):
+    assistance: Assistance | None = Field(
+        description="`sent` to every supplier, `open` for the desk, or `arranged` by it."
+    )
+
+    @classmethod
+    def of(cls, trip: Particulars) -> dict[str, object] | None:
+        if not (trip.confirmation and trip.selection):
+            return None
+        confirmation, option = trip.confirmation, trip.selection.option
+        of_stays = confirmation.references[len(option.flights) :]
+        conditions = {
+            reference: [*stay.offer.conditions, *confirmation.conditions.get(reference, ())]
+            for reference, stay in zip(of_stays, option.stays, strict=False)
+        }
+        stated = {reference: each for reference, each in conditions.items() if each}
+        return cls.fields_of(confirmation, conditions=stated, assistance=trip.assistance)
 
 
 class Incident(Answer):
     step: str
+    item: str | None = Field(description="Which one, of a step that runs for each of several.")
     error: str
     attempts: int
 
@@ -42,11 +68,17 @@ class Trip(Answer):
     round: int | None = None
     created_at: datetime
     expires_at: datetime | None
-    notice: Words | None = Field(description="Why nothing fits, or why the options changed.")
+    notice: Words | None = Field(
+        description="Why nothing fits, why the options changed, or what the search left out."
+    )
     incident: Incident | None = Field(description="Shown to the operator only.")
     chosen_option_id: str | None
     booking: BookingConfirmation | None
     options: list[Option]
+    has_no_more: bool = Field(False, description="`more` was asked for, and there were none.")
+    price_tolerance: Money | None = Field(
+        None, description="By how much a total may rise and still be booked; given while choosing."
+    )
 
     @classmethod
     def of(cls, view: TripView) -> Self:
@@ -71,8 +103,10 @@ class Trip(Answer):
             "round": trip.round,
             "notice": trip.notice,
             "chosen_option_id": trip.selection and trip.selection.option.id,
-            "booking": trip.confirmation,
+            "booking": BookingConfirmation.of(trip),
             "options": [Option.of(option, trip.request) for option in trip.options],
+            "has_no_more": trip.has_no_more,
+            "price_tolerance": trip.tolerance,
         }
         return cls.read(fields, view.language)
 
