@@ -5,7 +5,7 @@ import unicodedata
 from tripagent.domain.criteria import Criteria, Question, StatedCriteria
 from tripagent.domain.request import TripRequest
 from tripagent.domain.value import Value
-from tripagent.reading.budgets import would_relabel
+from tripagent.reading.budgets import BUDGETS, would_relabel
 from tripagent.reading.checks import check, check_recipient
 from tripagent.reading.draft import Draft, Today
 from tripagent.reading.gaps import GapFiller, fill_gaps
@@ -28,6 +28,8 @@ class Interpretation(Value):
     questions: tuple[Question, ...] = ()
     model_note: str | None = None
     """What the language model filled in, or how it failed. None if it was not asked."""
+    budgets_in: str | None = None
+    """The currency that the text names, if a budget comes from the text."""
 
     def request(self, default_currency: str) -> TripRequest:
         """The criteria with their defaults filled in, once no question is left."""
@@ -130,6 +132,11 @@ def _follow_changes(draft: Draft) -> None:
 
 def _interpretation(draft: Draft, email: str | None, model_note: str | None) -> Interpretation:
     questions = tuple(draft.questions[field] for field in FIELDS if field in draft.questions)
+    from_text = any(draft.read.get(name) for name in BUDGETS if name not in draft.stated)
     return Interpretation(
-        criteria=draft.criteria(), email=email, questions=questions, model_note=model_note
+        criteria=draft.criteria(),
+        email=email,
+        questions=questions,
+        model_note=model_note,
+        budgets_in=draft.read.get("currency") if from_text else None,
     )

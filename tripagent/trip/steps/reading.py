@@ -9,9 +9,10 @@ from tripagent.domain.criteria import Question, StatedCriteria
 from tripagent.domain.request import Place, TripRequest
 from tripagent.locales.phrasebook import Phrasebook
 from tripagent.reading import Interpretation
+from tripagent.trip.currencies import currency_question
 from tripagent.trip.events import SearchStarted
 from tripagent.trip.guards import end_of_departure_day
-from tripagent.trip.roster import Agents
+from tripagent.trip.roster import Agents, Suppliers
 from tripagent.trip.signals import FindTrip, RefineTrip
 from tripagent.trip.states import Trip
 
@@ -27,12 +28,24 @@ class Incomplete(Exception):
 
 
 async def interpret(signal: FindTrip, agents: Agents) -> Interpretation:
-    return await agents.reader.interpret(
+    reading = await agents.reader.interpret(
         question=signal.question,
         stated=signal.criteria,
         email=signal.email,
         today=signal.today or partial(_local_date, agents.clock.now()),
     )
+    return _check_currency(reading, agents.demo if agents.is_demo else agents.real, agents)
+
+
+def _check_currency(
+    reading: Interpretation, suppliers: Suppliers, agents: Agents
+) -> Interpretation:
+    if any(question.field != "email" for question in reading.questions):
+        return reading
+    request = reading.criteria.request(agents.rules.currency)
+    if question := currency_question(request, reading.budgets_in, suppliers, agents):
+        return reading.model_copy(update={"questions": (question, *reading.questions)})
+    return reading
 
 
 def _local_date(now: datetime, place: Place | None) -> date:
@@ -67,7 +80,7 @@ async def refinement(
         stated=criteria,
         today=today or partial(_local_date, agents.clock.now()),
     )
-    request = _complete(reading, agents)
+    request = _complete(_check_currency(reading, agents.suppliers(trip), agents), agents)
     return RefineTrip(request=request, question=question, model_note=reading.model_note)
 
 

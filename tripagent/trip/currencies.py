@@ -1,0 +1,60 @@
+"""Whether a trip can be priced in its currency, which is known before anything is searched for."""
+
+from collections.abc import Iterator
+
+from tripagent.domain.criteria import Question
+from tripagent.domain.money import ExchangeRates
+from tripagent.domain.request import TripRequest
+from tripagent.locales.phrasebook import Phrasebook, listed
+from tripagent.trip.roster import Agents, Suppliers
+
+_PHRASES = Phrasebook("reading")
+
+
+def currency_question(
+    request: TripRequest, budgets_in: str | None, suppliers: Suppliers, agents: Agents
+) -> Question | None:
+    """`budgets_in` is the currency in which the text gave a budget that is still in force."""
+    language, wanted, usual = request.language, request.currency, agents.rules.currency
+
+    def asking(phrase: str, **values: str) -> Question:
+        text = _PHRASES.say(language, phrase, currency=wanted, **values)
+        return Question(field="currency", question=text)
+
+    # Answering with `currency` alone must not turn four million pesos into as many dollars.
+    # A text's dollars prove nothing, since pesos are written with "$" too.
+    if budgets_in and budgets_in != "USD" and not _converts(budgets_in, wanted, agents.rates):
+        return asking("budget_has_no_rate", written=budgets_in)
+
+    # A supplier that cannot tell most likely bills the agency in the agency's currency.
+    charged = [each or {usual} for each in _charged(request, suppliers)]
+
+    def in_the_way(currency: str) -> set[str]:
+        """One offer without a rate is only left out. A journey or stay with no other stops all."""
+        lacking = (
+            it for it in charged if not any(_converts(c, currency, agents.rates) for c in it)
+        )
+        return set().union(*lacking)
+
+    if not (without_rate := in_the_way(wanted)):
+        return None
+    others = listed(sorted(without_rate), language)
+    candidates = dict.fromkeys([usual, *sorted(set().union(*charged))])
+    if possible := [currency for currency in candidates if not in_the_way(currency)]:
+        return asking("no_rate", others=others, choices=listed(possible[:3], language, "or"))
+    return asking("no_common_currency", others=others)
+
+
+def _charged(request: TripRequest, suppliers: Suppliers) -> Iterator[frozenset[str]]:
+    """The currencies on offer for each journey, and for each stay."""
+    empty = request.model_copy(update={"journeys": (), "stays": (), "spare_days": 0})
+    if flights := suppliers.flights:
+        for journey in request.journeys:
+            yield flights.charges_in(empty.model_copy(update={"journeys": (journey,)}))
+    if accommodations := suppliers.accommodations:
+        for stay in request.stays:
+            yield accommodations.charges_in(empty.model_copy(update={"stays": (stay,)}))
+
+
+def _converts(source: str, target: str, rates: ExchangeRates) -> bool:
+    return source == target or rates.rate(source, target) is not None
