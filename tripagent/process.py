@@ -42,7 +42,7 @@ from tripagent.trip.states import (
     Started,
     TripState,
 )
-from tripagent.trip.steps import booking, mailing, reading, searching
+from tripagent.trip.steps import booking, confirming, mailing, reading, searching
 
 may_be_booked = (was_offered, party_fits, suppliers_agree, no_late_result)
 on_booking = (mailing.mail_confirmation, mailing.ask_for_assistance)
@@ -96,9 +96,11 @@ TRIP = Process(
         .runs(
             booking.reprice,
             booking.book_accommodation.undone_by(booking.release_accommodation),
+            booking.book_further_stay.undone_by(booking.release_further_stay)
+            .for_each(booking.further_stays),
             booking.book_flights,
         )
-        .then(TripBooked, booking.trip_booked)
+        .then(TripBooked, confirming.trip_booked)
         .on(TripBooked, Booked, moves.confirm, notifies=on_booking)
         .on(OfferLost, Started, moves.search_again, has_rounds_left)
         .on(OfferLost, Expired, moves.give_up, was_the_last_round),

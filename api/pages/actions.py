@@ -90,7 +90,8 @@ def _resolution(form: Form, view: TripView, _: Language) -> ResolveBody | None:
         return None
     word = {"outcome": form.value("outcome"), "reference": form.value("reference") or None}
     try:
-        return ResolveBody.model_validate(word | {"step": view.trouble.incident.step})
+        incident = view.trouble.incident
+        return ResolveBody.model_validate(word | {"step": incident.step, "item": incident.item})
     except ValueError:
         form.reject("reference", "A reference is one line of at most 200 characters.")
         return None

@@ -31,7 +31,8 @@ async def send(app, trip, **changes):
     return await app.runtime.engine.signal(trip["id"], BookTrip(**stated(trip, **changes)))
 
 
-@pytest.mark.parametrize("field", BookTrip.model_fields)
+# Without a tolerance no rise is accepted, so leaving that out gets past nothing.
+@pytest.mark.parametrize("field", [name for name in BookTrip.model_fields if name != "tolerance"])
 def test_no_input_of_a_rule_can_be_left_out(field):
     whole = stated({"options": [{"id": "any"}]})
     BookTrip(**whole)

@@ -11,7 +11,7 @@ async def test_a_request_reaches_sent_with_whole_options_inside_both_budgets(app
     trip = (await app.http.get(response.headers["Location"], params={"wait": 30})).json()
 
     assert (trip["state"], trip["status"], trip["demo"]) == ("Sent", "waiting", True)
-    assert trip["signals"] == ["book", "refine", "cancel"]
+    assert trip["signals"] == ["book", "refine", "more", "combine", "cancel"]
     assert trip["expires_at"] == "2027-01-18T12:00:00Z"
     assert 1 <= len(trip["options"]) <= 5
     for option in trip["options"]:

@@ -61,7 +61,7 @@ async def test_the_twentieth_round_is_the_last(serve, tmp_path):
     refused = await app.post(trip, "refine", {"criteria": {"flight_budget": 400}})
     assert (trip["round"], refused.status_code) == (20, 422)
     assert "20 rounds" in refused.json()["detail"]
-    assert trip["signals"] == ["book", "cancel"]
+    assert trip["signals"] == ["book", "more", "combine", "cancel"]
 
     script.errors["stays.purchase"] = [OfferRefused("full")]
     trip = await app.book(trip)

@@ -100,6 +100,9 @@ class ResolveBody(BaseModel):
     step: str | None = Field(
         None, max_length=200, description="The incident's `step`. With it, a repeat is refused."
     )
+    item: str | None = Field(
+        None, max_length=200, description="The incident's `item`, which tells further stays apart."
+    )
     reference: Annotated[str, Field(max_length=200), AfterValidator(printable)] | None = Field(
         None, description="The supplier's booking reference; needed when a purchase is `done`."
     )

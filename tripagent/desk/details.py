@@ -19,6 +19,7 @@ from tripagent.domain.options import TripOption
 from tripagent.domain.reasons import Reason
 from tripagent.domain.request import MAX_TRAVELLERS
 from tripagent.domain.travellers import Objection, Passport, Traveller
+from tripagent.trip.ages import request_for
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import Sent, TripState
 
@@ -116,7 +117,7 @@ def _of_the_suppliers(
     sent: Sent, option: TripOption, body: BookBody, agents: Agents
 ) -> Iterator[Objection]:
     suppliers = agents.suppliers(sent.trip)
-    party = (option.dated(sent.trip.request), body.travellers, body.phone)
+    party = (request_for(sent.trip.request, option, body.travellers), body.travellers, body.phone)
     if suppliers.flights:
         for flights in option.flights:
             yield from suppliers.flights.objections(flights.offer, *party)

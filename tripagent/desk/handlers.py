@@ -15,6 +15,7 @@ from tripagent.desk.bodies import (
     TripBody,
 )
 from tripagent.desk.calls import Opening, Visit
+from tripagent.desk.history import history_of
 from tripagent.desk.refusals import Invalid
 from tripagent.domain.money import Money
 from tripagent.domain.reasons import Reason
@@ -111,10 +112,22 @@ async def resolve(visit: Visit, body: ResolveBody) -> Instance:
             done=body.outcome == "done",
             reference=body.reference,
             step=body.step,
+            item=body.item or await _item_meant(visit, body.step),
             actor=visit.actor.name,
         )
     except MissingReference:
         raise Invalid(Objection(field="reference", reason=Reason.of("desk.no_reference"))) from None
+
+
+async def _item_meant(visit: Visit, step: str | None) -> str | None:
+    """Further stays share a step, so its name alone cannot tell a repeat from the next answer."""
+    incident = visit.instance.incident
+    if incident is None or incident.item is None or incident.step != step:
+        return None
+    for each in await history_of(visit.engine, visit.trip_id):
+        if each.name == "IncidentResolved" and getattr(each.what, "step", None) == step:
+            raise refusals.refused(visit.instance, "which_item", item=incident.item)
+    return incident.item
 
 
 async def erase(visit: Visit, _: NoBody) -> Instance:

@@ -10,6 +10,7 @@ from tripagent.desk.commands import ON_A_TRIP, OVERSEE
 from tripagent.domain.holdings import Holding
 from tripagent.domain.language import Language
 from tripagent.domain.money import Money
+from tripagent.domain.offers import Accommodation
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation
 from tripagent.domain.reasons import Reason
@@ -27,6 +28,7 @@ from tripagent.trip.states import (
     Sent,
     Started,
 )
+from tripagent.trip.steps.booking import stay_concerned
 
 Readable = (
     Started | Found | Sent | NoMatch | AwaitingApproval | Booking | Booked | Canceled | Expired
@@ -81,6 +83,8 @@ class Trouble:
     to_resolve: str | None
     """Names the incident, as no later one is named, if the operator's word can settle it."""
     holds_up_work: bool
+    stay: Accommodation | None = None
+    """The one whose purchase or release is stuck."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,13 +168,14 @@ def _trouble(process: Process, instance: Instance) -> Trouble | None:
     if (incident := instance.incident) is None:
         return None
     stuck = instance.stuck_tasks
-    others = (task for task in stuck if task.step != incident.step)
+    others = (task for task in stuck if (task.step, task.item) != (incident.step, incident.item))
     return Trouble(
         incident=incident,
-        others=tuple(Incident(t.step, t.error or "", t.attempts, t.kind) for t in others),
+        others=tuple(Incident(t.step, t.error or "", t.attempts, t.kind, t.item) for t in others),
         can_retry=any(task.kind != "review" for task in stuck),
         to_resolve=stuck[0].name if stuck and _can_resolve(process, instance) else None,
         holds_up_work=bool(stuck) and stuck[0].is_work,
+        stay=stay_concerned(instance.state, incident),
     )
 
 

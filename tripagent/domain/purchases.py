@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import AwareDatetime
 
 from tripagent.domain.money import Money
+from tripagent.domain.options import Item, TripOption
 from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import Objection, Traveller
 from tripagent.domain.value import Value
@@ -47,6 +48,10 @@ class Purchase(Value):
     """The request's `assistance` went to the supplier with this order."""
     conditions: tuple[str, ...] = ()
     """The property's own, which it may state only now."""
+    quote: Quote | None = None
+    """The one at which it was ordered, which the buyer adds."""
+    kept: bool = False
+    """It was charged above the accepted price, and the operator chose to keep it."""
 
     def sold_by(self, supplier: str | None) -> Self:
         return self.model_copy(update={"supplier": supplier})
@@ -57,12 +62,19 @@ class BookingConfirmation(Value):
     flight_reference: str | None = None
     accommodation_reference: str | None = None
     total: Money
+    """What was really paid, with what is due at the properties."""
     further_references: tuple[str, ...] = ()
     """Of the stays after the first, in their order."""
     assistance_sent: tuple[str, ...] = ()
     """The references of the purchases whose supplier was given the request's `assistance`."""
     conditions: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - pydantic copies defaults
     """By reference: those that a property stated on booking, and that its offer did not have."""
+    repriced: tuple[Item, ...] = ()
+    """The option's items at the prices that were paid. Empty if those are the offered ones."""
+
+    def as_paid(self, option: TripOption) -> TripOption:
+        items = self.repriced or option.items
+        return option.model_copy(update={"items": items, "total": self.total})
 
     @property
     def references(self) -> tuple[str, ...]:

@@ -199,6 +199,10 @@ class TripRequest(Value):
         moved = {"journeys": tuple(journeys), "stays": tuple(stays), "spare_days": 0}
         return self.model_copy(update=moved)
 
+    def with_child_ages_at_end(self, ages: tuple[int, ...] | None) -> Self:
+        party = self.party.model_copy(update={"child_ages_at_end": ages})
+        return self.model_copy(update={"party": party})
+
     def with_limits(self, **changes: object) -> Self:
         return self.model_copy(update={"limits": self.limits.model_copy(update=changes)})
 

@@ -53,6 +53,10 @@ class OfferLost(Event):
 
     notice: Reason
     lost: tuple[LostOffer, ...] = ()
+    passports_for: tuple[str, ...] = ()
+    """The id of the flight, if its airline has only now asked for passports."""
+    child_ages_at_end: tuple[int, ...] | None = None
+    """What the dates of birth have shown, so that the next search has the right fares."""
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:

@@ -26,6 +26,7 @@ from tripagent.trip.states import (
     TripState,
     WithOptions,
 )
+from tripagent.trip.totals import tolerance_below
 
 
 def begin(event: SearchStarted) -> Started:
@@ -54,7 +55,11 @@ def add_options(sent: Sent, event: AddOptions) -> Sent:
 
 
 def book(sent: Sent, event: BookTrip) -> Booking:
-    return Booking(trip=sent.trip, options=sent.options, selection=_selection(sent, event))
+    selection, limit = _selection(sent, event), event.approval_above
+    if limit and selection.tolerance:  # nobody has approved this trip, so it stays within the limit
+        cut = tolerance_below(limit, event.rate, selection.option.total, selection.tolerance)
+        selection = selection.model_copy(update={"tolerance": cut if cut.amount else None})
+    return Booking(trip=sent.trip, options=sent.options, selection=selection)
 
 
 def await_approval(sent: Sent, event: BookTrip) -> AwaitingApproval:
@@ -100,7 +105,12 @@ def refine(state: TripState, event: RefineTrip) -> Started:
 
 
 def search_again(booking: Booking, event: OfferLost) -> Started:
-    trip = _next_round(booking, lost=booking.trip.lost + event.lost)
+    trip = _next_round(
+        booking,
+        request=booking.trip.request.with_child_ages_at_end(event.child_ages_at_end),
+        lost=booking.trip.lost + event.lost,
+        passports_for=booking.trip.passports_for + event.passports_for,
+    )
     return Started(trip=trip, notice=event.notice)
 
 

@@ -277,7 +277,10 @@ OF_RESULTS: dict[str, type[Answer | Quotes]] = {
     "advise": Consultation,
     "reprice": Quotes,
     "book_accommodation": Purchase,
+    "book_further_stay": Purchase,
     "book_flights": Purchase,
 }
-OF_NOTES: dict[str, type[Answer]] = {"book_accommodation": Order, "book_flights": Order}
+OF_NOTES: dict[str, type[Answer]] = dict.fromkeys(
+    ("book_accommodation", "book_further_stay", "book_flights"), Order
+)
 """Besides these, every step that sends a mail notes an `Outgoing`."""

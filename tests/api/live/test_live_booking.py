@@ -103,10 +103,11 @@ async def test_the_same_price_or_a_lower_one_books(app, airline, price, total):
     assert [str(sale.amount) for sale in airline.ledger] == [price]
 
 
-async def test_a_cheaper_room_does_not_pay_for_dearer_flights(app, airline, hotels):
+async def test_the_accepted_total_decides_and_not_a_part(app, airline, hotels):
     sent = await app.ask()
-    airline.fares[0].price, hotels.hotels[0].rooms[0].price = "281.00", 100
-    assert (await app.book(sent))["state"] == "Sent"
+    airline.fares[0].price, hotels.hotels[0].rooms[0].price = "280.50", "320.50"
+    trip = await app.book(sent)
+    assert (trip["state"], trip["booking"]["total"]["amount"]) == ("Booked", "601.00")
 
 
 async def test_a_price_gone_stale_in_an_incident_is_checked_again(app, airline, hotels):

@@ -104,7 +104,7 @@ async def test_no_new_choice_is_booked_while_an_order_that_turned_up_is_open(app
 
     assert (trip["state"], refused.status_code, len(airline.ledger)) == ("Sent", 409, 1)
     assert "earlier order" in refused.json()["detail"]
-    assert trip["signals"] == ["refine", "cancel"]
+    assert trip["signals"] == ["refine", "more", "combine", "cancel"]
     assert "book" in (await resolve(app, trip, "done"))["signals"]
     assert (await app.post(trip, "book", choice(trip))).status_code == 202
 
@@ -176,7 +176,7 @@ async def test_the_room_is_released_when_the_flights_are_refused(app, airline, h
     airline.misbehave("order", Fault(refusal))
     trip = await app.book(await app.ask())
     assert (trip["state"], len(hotels.ledger), hotels.held) == ("Sent", 1, [])
-    assert "travellers.0.family_name" in trip["notice"]
+    assert "Traveller 1, family name" in trip["notice"]
 
 
 @pytest.mark.parametrize("trouble", ["costly", "refused"])

@@ -2,7 +2,6 @@
 
 import pytest
 
-from statemachine import NeedsOperator
 from tests.api.harness import running
 from tests.fakes import duffel
 from tests.fakes.duffel import Fare
@@ -11,8 +10,6 @@ from tests.tripagent.presenting.samples import a_stay
 from tests.tripagent.trip.booking import BY_HAND, state_of, suppliers_of, with_no_flight_ordered
 from tripagent.domain.holdings import RefundTerms
 from tripagent.domain.money import Money
-from tripagent.trip.states import Booking
-from tripagent.trip.steps.repricing import chosen_parts
 
 
 @pytest.mark.parametrize(
@@ -101,14 +98,3 @@ async def test_a_room_that_is_kept_at_a_higher_price_has_its_confirmed_id(
         _, stay = (await state_of(app, await app.signal(trip, "resolve", keep))).holdings
 
     assert (stay.supplier, stay.supplier_id) == ("liteapi", hotels.ledger[0].id)
-
-
-async def test_an_option_with_two_stays_is_not_bought_in_part(database_url, markets):
-    async with running(database_url, **markets["demo"]) as app:
-        booked = await state_of(app, await app.book(await app.ask()))
-    option = booked.selection.option
-    longer = option.model_copy(update={"items": option.items + option.stays})
-    selection = booked.selection.model_copy(update={"option": longer})
-
-    with pytest.raises(NeedsOperator, match="one stay"):
-        chosen_parts(Booking(trip=booked.trip, options=(longer,), selection=selection))

@@ -24,7 +24,7 @@ from tripagent.trip.states import (
     NoMatch,
     TripState,
 )
-from tripagent.trip.steps.booking import held_accommodation
+from tripagent.trip.steps.booking import held_accommodation, stay_concerned
 
 Delivery = Literal["sent", "uncertain", "kept", "not needed"]
 MAIL_RETRY = Retry(attempts=6, first_wait=timedelta(seconds=1))
@@ -150,8 +150,10 @@ async def alert_operator(context: Context[State, Agents]) -> Delivery:
         written_at=context.clock.now(),
     )
     name = state.name if isinstance(state, Unreadable) else type(state).__name__
+    stay = stay_concerned(state, incident)
+    error = f"{stay.name}, from {stay.check_in}: {incident.error}" if stay else incident.error
     return await _deliver(
-        context, lambda: agents.mail_writer.incident(envelope, name, incident.step, incident.error)
+        context, lambda: agents.mail_writer.incident(envelope, name, incident.step, error)
     )
 
 

@@ -7,7 +7,6 @@ Invariants:
 """
 
 import logging
-from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 from typing import NoReturn
 
@@ -34,7 +33,9 @@ from tripagent.domain.purchases import (
 from tripagent.domain.value import Value
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import Booking
-from tripagent.trip.steps.repricing import Chosen, is_within
+from tripagent.trip.steps.chosen import Chosen
+from tripagent.trip.steps.repricing import Bill, cost_of
+from tripagent.trip.totals import Cost, is_within
 
 log = logging.getLogger("tripagent")
 
@@ -80,31 +81,41 @@ class Buyer:
         self._supplier = chosen.supplier(context.agents)
         self._now = context.clock.now
 
-    async def buy(self, quote: Quote, refresh: Callable[[], Awaitable[Quote]]) -> Purchase:
-        """`refresh` re-prices all that is still to buy; `quote` is used while it is good."""
+    async def buy(self, bill: Bill) -> Purchase:
         note = self._context.note(PurchaseNote)
         if note and note.overcharged:
             raise _above_the_price(note.overcharged)
         if note and note.calls_in_doubt:
-            return await self._accept(await self._clear_up(note))
+            return await self._accept(await self._clear_up(note, bill), bill)
         if note and note.look_first and (found := await self._look_up(note)):
-            return await self._accept(found)
-        quote = note.quote if note else quote
-        if quote.good_until <= self._now() or self._chosen.has_left(self._now()):
-            quote = await refresh()
-        return await self._accept(await self._send_first(quote))
+            return await self._accept(found, bill)
+        quote = await self._usable_quote(note, bill)
+        return await self._accept(await self._send_first(quote, bill), bill)
 
-    async def _send_first(self, quote: Quote) -> Purchase:
+    async def _usable_quote(self, note: PurchaseNote | None, bill: Bill) -> Quote:
+        """Nothing is bought unless all that is still to buy has a price that holds."""
+        name = self._chosen.name
+        quote = note.quote if note else bill.quotes[name]
+        later = (q for each, q in bill.quotes.items() if each != name and each not in bill.bought)
+        is_stale = any(map(self._has_lapsed, (quote, *later)))
+        if is_stale or not bill.allows({name: cost_of(quote)}):
+            return (await bill.requote(self._context.agents))[name]
+        return quote
+
+    def _has_lapsed(self, quote: Quote) -> bool:
+        return quote.good_until <= self._now() or self._chosen.has_left(self._now())
+
+    async def _send_first(self, quote: Quote, bill: Bill) -> Purchase:
         clean = PurchaseNote(reference=self._context.key, quote=quote, supplier=self._supplier.name)
         try:
             return await self._send(clean)
         except PriceChanged as change:
-            # A dearer price raises here, with both prices for the traveller.
-            requoted = await self._chosen.requote(self._context.agents)
-            if requoted.charges == quote.charges:
+            # A total that is too high raises here, with both prices for the traveller.
+            requoted = (await bill.requote(self._context.agents))[self._chosen.name]
+            if cost_of(requoted) == cost_of(quote):
                 raise self._chosen.refused(change) from None
             await self._context.record(clean.model_copy(update={"quote": requoted}))
-            raise Unavailable(f"the price fell: {change}") from None
+            raise Unavailable(f"the price changed: {change}") from None
         except OfferRefused as refusal:
             raise self._chosen.refused(refusal) from None
 
@@ -159,7 +170,7 @@ class Buyer:
         await self._context.record(note)
         raise self._unsettled(note) from None
 
-    async def _clear_up(self, note: PurchaseNote) -> Purchase:
+    async def _clear_up(self, note: PurchaseNote, bill: Bill) -> Purchase:
         if note.looking_since is None:
             note = note.model_copy(update={"looking_since": self._now()})
             await self._context.record(note)
@@ -167,7 +178,7 @@ class Buyer:
             if found := await self._look_up(note):
                 return found
             if self._may_send_again(note):
-                return await self._send_again(note)
+                return await self._send_again(note, bill)
         except (Unavailable, NeedsOperator) as error:
             raise self._unsettled(note, f"; then: {error}", _pause_asked(error)) from None
         raise self._unsettled(note)
@@ -177,16 +188,20 @@ class Buyer:
         few_so_far = note.calls_in_doubt < MOST_SENDS_IN_DOUBT or not self._supplier.longest_call
         return self._supplier.deduplicates and few_so_far and not one_is_running
 
-    async def _send_again(self, note: PurchaseNote) -> Purchase:
+    async def _send_again(self, note: PurchaseNote, bill: Bill) -> Purchase:
+        agents, name = self._context.agents, self._chosen.name
         try:
-            if note.quote.good_until <= self._now() or self._chosen.has_left(self._now()):
-                quote = await self._chosen.requote(self._context.agents)
+            if self._has_lapsed(note.quote):
+                quote = (await bill.requote(agents, only=name))[name]
                 note = note.model_copy(update={"quote": quote})
             return await self._send(note)
         except (OfferRefused, Failure) as refusal:
             if not self._supplier.longest_call:  # it has no calls under way, so its no is final
-                await self._chosen.requote(self._context.agents)  # raises if dearer or gone
-                raise self._chosen.lost("refused") from None
+                quote = (await bill.requote(agents))[name]  # raises if too dear or gone
+                if cost_of(quote) == cost_of(note.quote):
+                    raise self._chosen.lost("refused") from None
+                await self._context.record(note := note.model_copy(update={"quote": quote}))
+                raise self._unsettled(note, "; its price has changed since") from None
             # That says nothing of the earlier call, and there is no point in sending more.
             note = note.model_copy(update={"calls_in_doubt": MOST_SENDS_IN_DOUBT})
             await self._context.record(note)
@@ -204,12 +219,14 @@ class Buyer:
         reason = f"the outcome of order {note.reference} is unknown: {note.reason}{more}"
         return Unsettled(reason, again_in=wait, overdue=overdue)
 
-    async def _accept(self, purchase: Purchase) -> Purchase:
-        if is_within(purchase.charges, self._chosen.offer.charges):
-            return purchase
-        if note := self._context.note(PurchaseNote):
-            known = {"overcharged": purchase, "running_until": None}
-            await self._context.record(note.model_copy(update=known))
+    async def _accept(self, purchase: Purchase, bill: Bill) -> Purchase:
+        note = self._context.note(PurchaseNote)
+        assert note is not None, "no order goes out without one"
+        paid = {self._chosen.name: Cost(purchase.charges, note.quote.due_at_property)}
+        if is_within(purchase.charges, note.quote.charges) or bill.allows(paid):
+            return purchase.model_copy(update={"quote": note.quote})
+        known = {"overcharged": purchase, "running_until": None}
+        await self._context.record(note.model_copy(update=known))
         raise _above_the_price(purchase)
 
     async def watch(self) -> Purchase | None:
@@ -239,7 +256,7 @@ class Buyer:
         return Order(
             key=note.reference,
             quote=note.quote,
-            request=booking.trip.request,
+            request=self._chosen.request,
             travellers=booking.selection.travellers,
             email=booking.trip.email,
             phone=booking.selection.phone,
@@ -261,13 +278,17 @@ def _wait_after(looked: timedelta) -> timedelta:
     return min(max(LOOK_EVERY, looked / 8), SLOWEST_LOOK) if looked >= FIRST_LOOK else FIRST_LOOK
 
 
-def settle(attempt: Attempt[Booking], chosen: Chosen, resolution: Resolution) -> Purchase:
-    """What the purchase comes to on the operator's word."""
+def settle(
+    attempt: Attempt[Booking], chosen: Chosen, quote: Quote, resolution: Resolution
+) -> Purchase:
+    """What the purchase comes to on the operator's word. `quote` stands if none was ordered."""
     note = attempt.note(PurchaseNote)
     if resolution.done:
         if not resolution.reference:
             raise MissingReference("a purchase that is done needs the supplier's reference")
-        return _vouched_for(resolution.reference, chosen, note)
+        quote, kept = (note.quote, bool(note.overcharged)) if note else (quote, False)
+        purchase = _vouched_for(resolution.reference, chosen, quote, note)
+        return purchase.model_copy(update={"quote": quote, "kept": kept})
     running_until: datetime | None = note.running_until if note else None
     if running_until and resolution.at < running_until:
         raise Refused(
@@ -277,8 +298,10 @@ def settle(attempt: Attempt[Booking], chosen: Chosen, resolution: Resolution) ->
     raise chosen.lost("not_booked")
 
 
-def _vouched_for(reference: str, chosen: Chosen, note: PurchaseNote | None) -> Purchase:
-    charges = (note.overcharged or note.quote).charges if note else chosen.offer.charges
+def _vouched_for(
+    reference: str, chosen: Chosen, quote: Quote, note: PurchaseNote | None
+) -> Purchase:
+    charges = note.overcharged.charges if note and note.overcharged else quote.charges
     purchase = Purchase(reference=reference, supplier_id=reference, charges=charges, vouched=True)
     if note is None or not note.may_have_sold:
         return purchase  # no order of ours stands, so the operator may have bought it anywhere

@@ -1,106 +1,90 @@
-"""Holding today's prices against those that the traveller accepted."""
+"""Holding today's prices against the total that the traveller accepted."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, cast
 
-from statemachine import Failure, NeedsOperator
-from tripagent.agents import BookingService
-from tripagent.domain.money import Money, by_currency
-from tripagent.domain.offers import Flight, LostOffer, Offer
-from tripagent.domain.options import Item
-from tripagent.domain.purchases import OfferRefused, Quote
-from tripagent.domain.reasons import Given, Reason, Several
-from tripagent.domain.request import Part
-from tripagent.domain.travellers import Objection
-from tripagent.trip.events import OfferLost
+from statemachine import Failure
+from tripagent.domain.purchases import OfferRefused, Purchase, Quote
+from tripagent.domain.reasons import Reason, Several
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import Booking
+from tripagent.trip.steps.chosen import Chosen, as_listed, chosen_parts, failure
+from tripagent.trip.totals import Cost, is_within, may_be_paid
 
 
-def is_within(new: Iterable[Money], accepted: Iterable[Money]) -> bool:
-    """In the currency charged: an amount in another currency is never within."""
-    limits = {money.currency: money.amount for money in accepted}
-    return all(money.amount <= limits.get(money.currency, 0) for money in new)
+def cost_of(quote: Quote) -> Cost:
+    return Cost(quote.charges, quote.due_at_property)
 
 
 @dataclass(frozen=True)
-class Chosen:
-    """One item of the chosen option."""
+class Bill:
+    """Where a booking stands between its purchases. Both mappings are by the parts' names."""
 
     booking: Booking
-    item: Item
+    quotes: Mapping[str, Quote]
+    """Those with which the booking began."""
+    bought: Mapping[str, Purchase]
 
-    @property
-    def part(self) -> Part:
-        return self.item.part
+    def allows(self, changed: Mapping[str, Cost]) -> bool:
+        """Whether the total may be paid, if these parts now cost this."""
+        costs = self._costs(changed)
+        listed = [costs[chosen.name] for chosen in as_listed(self.booking)]
+        return may_be_paid(self.booking.selection, listed)
 
-    @property
-    def offer(self) -> Offer:
-        return self.item.offer
+    async def requote(self, agents: Agents, only: str | None = None) -> dict[str, Quote]:
+        """Today's quotes for what is still to buy, or a `Failure` if they cannot be used.
 
-    def supplier(self, agents: Agents) -> BookingService[Any]:
-        trip = self.booking.trip
-        return agents.flights(trip) if self.part == "flights" else agents.accommodations(trip)
+        Every part is asked for, so that the traveller hears of all that changed at once.
+        """
+        parts = chosen_parts(self.booking)
+        wanted = [only] if only else [name for name in parts if name not in self.bought]
+        asked = {name: await _quote(parts[name], agents) for name in wanted}
+        quotes = {name: quote for name, quote in asked.items() if quote}
+        gone = asked.keys() - quotes.keys()
+        if gone or not self.allows({name: cost_of(quote) for name, quote in quotes.items()}):
+            raise self._lost(quotes, gone)
+        for name, quote in quotes.items():
+            _check_details(parts[name], quote, agents)
+        return quotes
 
-    def has_left(self, now: datetime) -> bool:
-        return isinstance(self.offer, Flight) and self.offer.outbound.departs_at <= now
+    def _costs(self, changed: Mapping[str, Cost]) -> dict[str, Cost]:
+        costs = {name: cost_of(quote) for name, quote in self.quotes.items()}
+        for name, purchase in self.bought.items():
+            if quote := purchase.quote:
+                # The operator answers for a surcharge that they kept, so it stops nothing else.
+                charges = quote.charges if purchase.kept else purchase.charges
+                costs[name] = Cost(charges, quote.due_at_property)
+        return costs | dict(changed)
 
-    async def requote(self, agents: Agents) -> Quote:
-        """Today's quote at the same price or lower. Anything else is a `Failure`."""
-        if self.has_left(agents.clock.now()):
-            raise self.lost("gone")
-        quote = await self.supplier(agents).reprice(self.offer, self.booking.trip.request)
-        if quote is None:
-            raise self.lost("gone")
-        offer = self.offer
-        no_more_is_due = is_within(quote.due_at_property, offer.due_at_property)
-        if no_more_is_due and is_within(quote.charges, offer.charges):
-            return quote
-        raise self.lost("dearer", old=_whole_price(offer), new=_whole_price(quote))
-
-    def refused(self, refusal: OfferRefused) -> Failure:
-        if not refusal.objections:
-            return self.lost("refused")
-        # The offer is not at fault, so it may be offered again.
-        details = Several.of(*map(_detail, refusal.objections), joint="semicolons")
-        return Failure(OfferLost(notice=Reason.of("steps.details_refused", details=details)))
-
-    def lost(self, why: str, **values: Given) -> Failure:
-        notice = Reason.of(f"steps.{self.part}_{why}", **values)
-        lost = LostOffer(id=self.offer.id, charges=self.offer.charges)
-        return Failure(OfferLost(notice=notice, lost=(lost,)))
-
-
-def _whole_price(priced: Offer | Quote) -> Several:
-    return Several.of(*by_currency(priced.charges + priced.due_at_property))
-
-
-def _detail(objection: Objection) -> Reason:
-    return Reason.of("steps.detail", field=objection.named, reason=objection.reason)
-
-
-def chosen_parts(booking: Booking) -> dict[Part, Chosen]:
-    """In the order in which they are bought."""
-    option = booking.selection.option
-    items: list[Item] = [*option.stays, *option.flights]
-    parts = {item.part: Chosen(booking, item) for item in items}
-    if len(parts) < len(items):
-        raise NeedsOperator("only one flight offer and one stay can be bought for a trip")
-    return parts
+    def _lost(self, quotes: Mapping[str, Quote], gone: Collection[str]) -> Failure:
+        costs = self._costs({name: cost_of(quote) for name, quote in quotes.items()})
+        notices, lost = [], []
+        for name, chosen in chosen_parts(self.booking).items():
+            offered = Cost.offered(chosen.item).whole
+            if name in gone:
+                notices.append(chosen.notice("gone"))
+            elif not is_within(asked := costs[name].whole, offered):
+                old, new = Several.of(*offered), Several.of(*asked)
+                notices.append(chosen.notice("dearer", old=old, new=new))
+            else:
+                continue
+            lost.append(chosen.as_lost)
+        needs_passports = any(q.needs_passports for q in (*self.quotes.values(), *quotes.values()))
+        notice = Reason.together(*notices)
+        return failure(self.booking, notice, *lost, needs_passports=needs_passports)
 
 
-async def requote_all(parts: Iterable[Chosen], agents: Agents) -> dict[Part, Quote]:
-    """Every part is asked for, so that the traveller hears of all that changed at once."""
-    quotes: dict[Part, Quote] = {}
-    losses: list[OfferLost] = []
-    for chosen in parts:
-        try:
-            quotes[chosen.part] = await chosen.requote(agents)
-        except Failure as failure:
-            losses.append(cast(OfferLost, failure.event))
-    if losses:
-        notice = Reason.together(*(loss.notice for loss in losses))
-        raise Failure(OfferLost(notice=notice, lost=sum((loss.lost for loss in losses), ())))
-    return quotes
+async def _quote(chosen: Chosen, agents: Agents) -> Quote | None:
+    if chosen.has_left(agents.clock.now()):
+        return None
+    return await chosen.supplier(agents).reprice(chosen.offer, chosen.request)
+
+
+def _check_details(chosen: Chosen, quote: Quote, agents: Agents) -> None:
+    """Again, since an airline may ask for passports only now."""
+    offer, selection = chosen.offer, chosen.booking.selection
+    if quote.needs_passports:
+        offer = offer.model_copy(update={"needs_passports": True})
+    supplier = chosen.supplier(agents)
+    if found := supplier.objections(offer, chosen.request, selection.travellers, selection.phone):
+        raise chosen.refused(OfferRefused("the details would be refused", found))
