@@ -80,7 +80,7 @@ def _route(request: TripRequest, language: Language) -> Iterator[Fact]:
     start = "departure" if flying else "check_in"
     end = "return" if request.flies_home else "check_out"
     facts = {
-        "from": request.origin and _place(request.origin, language, with_airports=True),
+        "from": _place(request.origin, language) if request.origin else "",
         "to" if flying else "where": _place(request.destination, language, with_airports=flying),
     }
     if request.spare_days:
@@ -88,7 +88,7 @@ def _route(request: TripRequest, language: Language) -> Iterator[Fact]:
         facts["length"] = _length(request, language)
     else:
         facts[start] = long_day(request.depart_on, language)
-        facts[end] = request.return_on and long_day(request.return_on, language)
+        facts[end] = long_day(request.return_on, language) if request.return_on else ""
     for label, journey in zip(("outbound_times", "inbound_times"), request.journeys, strict=False):
         facts[label] = times_in_words(journey.times, language)
     return (_fact(label, value, language) for label, value in facts.items() if value)

@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+from lxml import html
+
 from tests.tripagent.presenting.samples import (
     a_confirmation,
     a_converted_option,
@@ -19,6 +21,14 @@ EXPIRY = datetime(2027, 1, 8, 18, 30, tzinfo=UTC)
 WRITER = TemplateMailWriter(SENDER)
 
 
+def bodies(mail):
+    """What a reader sees, in each of the two forms."""
+    page = html.fromstring(mail.html)
+    for hidden in page.xpath("//*[contains(@style, 'display:none')]"):
+        hidden.drop_tree()
+    return mail.text, page.body.text_content()
+
+
 def a_head(**changes):
     fields = {
         "key": "trip-1/3/send_email",
@@ -32,14 +42,16 @@ def a_head(**changes):
     return Letterhead(**fields | changes)
 
 
-def every_mail(head, option=None, notice="The price rose from 620 to 690.", given_name="Rita"):
+def every_mail(
+    head, option=None, notice="The price rose from 620 to 690.", given_name="Rita", other=None
+):
     option = option or an_option()
     selection = a_selection(option, given_name)
     confirmation = a_confirmation(option)
     reason = Reason.quoting(notice)
     held = [item.offer for item in option.stays]
     return {
-        "options": WRITER.options(head, [option, a_converted_option()], reason, EXPIRY),
+        "options": WRITER.options(head, [option, other or a_converted_option()], reason, EXPIRY),
         "option": WRITER.options(head, [option], None, EXPIRY),
         "no_match": WRITER.no_match(head, reason, EXPIRY),
         "awaiting_approval": WRITER.awaiting_approval(head, selection),

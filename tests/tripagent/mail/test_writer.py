@@ -3,7 +3,7 @@ import re
 import pytest
 from lxml import html
 
-from tests.tripagent.mail.samples import EXPIRY, LINK, WRITER, a_head, every_mail
+from tests.tripagent.mail.samples import EXPIRY, LINK, WRITER, a_head, bodies, every_mail
 from tests.tripagent.presenting.samples import (
     PASSPORT_NUMBER,
     a_converted_option,
@@ -12,19 +12,13 @@ from tests.tripagent.presenting.samples import (
     a_request,
     a_stay,
     an_option,
+    euros,
 )
+from tests.tripagent.presenting.tours import by_london
 from tripagent.domain.reasons import Reason
 from tripagent.presenting import in_words
 
 MARKUP = '<script>alert("x")</script><img src=x> {{ 7 * 7 }} {trip} &amp;'
-
-
-def bodies(mail):
-    """What a reader sees, in each of the two forms."""
-    page = html.fromstring(mail.html)
-    for hidden in page.xpath("//*[contains(@style, 'display:none')]"):
-        hidden.drop_tree()
-    return mail.text, page.body.text_content()
 
 
 def links(mail):
@@ -60,6 +54,27 @@ def test_the_options_stand_side_by_side_with_the_best_value_marked():
     _, best, other = (row.text_content() for row in page.xpath("//table[@class='compare']/tr"))
     assert all(word in best for word in ("Best value", "Hotel Sumida", "Direct", "€1,280.00"))
     assert all(word in other for word in ("Cheapest", "Ueno", "1 stop", "€964.36"))
+
+
+@pytest.mark.parametrize("kind", ["options", "awaiting_approval", "approval_needed"])
+def test_the_tolerance_is_shown_before_booking(kind):
+    for body in bodies(every_mail(a_head(tolerance=euros(15)))[kind]):
+        assert "risen by no more than €15.00" in body
+    assert "risen" not in every_mail(a_head(tolerance=euros(0)))[kind].text
+
+
+def test_with_flexible_dates_each_option_and_the_confirmation_have_their_own():
+    window = {"depart_on": "2027-05-03", "depart_until": "2027-05-20", "nights": 7}
+    mails = every_mail(a_head(request=a_request(return_on=None, **window)))
+    row = html.fromstring(mails["options"].html).xpath("//table[@class='compare']/tr")[1]
+    assert "Fri 7 May – Fri 14 May" in row.text_content().replace("\xa0", " ")
+    assert mails["booked"].subject.endswith("booked for Fri, 7 May 2027 – Fri, 14 May 2027")
+
+
+def test_no_mail_promises_a_free_cancellation_that_the_supplier_did_not():
+    for mail in every_mail(a_head(), other=an_option()).values():
+        content = f"{mail.text}{mail.html}{mail.calendar}".replace("\r\n ", "")
+        assert "Free cancellation" not in content
 
 
 def test_each_option_has_its_own_link():
@@ -144,14 +159,24 @@ def test_no_mail_holds_a_passport_number_or_a_birthday():
 
 def mails_full_of(text, given_name):
     place = a_request().destination.model_copy(update={"name": text})
-    leg = a_leg(carrier=text, flight_numbers=(text,), origin=text)
+    segments = [
+        each.model_copy(update={"carrier": text, "flight_number": text, "destination": text})
+        for each in by_london("ICN", "NRT", a_request().depart_on).segments
+    ]
+    leg = a_leg(carrier=text, flight_numbers=(text,), origin=text, segments=segments)
     option = an_option(
         why=Reason.quoting(text),
         warnings=(Reason.quoting(text),),
         flight=a_flight(outbound=leg, fare=text),
-        accommodation=a_stay(name=text, neighborhood=text, room=text, board=text),
+        accommodation=a_stay(
+            name=text, neighborhood=text, room=text, board=text, address=text, conditions=(text,)
+        ),
     )
-    head = a_head(request=a_request(destination=place, wishes=text))
+    head = a_head(
+        request=a_request(
+            destination=place, wishes=text, assistance=text, hotel=text, near={"name": text}
+        )
+    )
     return every_mail(head, option, notice=text, given_name=given_name).values()
 
 

@@ -90,6 +90,32 @@ def test_cancelling_is_free_only_if_the_supplier_says_so(free, expected):
     assert present_stay(a_stay(free_cancellation=free), a_request(), "en").cancellation == expected
 
 
+@pytest.mark.parametrize(
+    ("known", "room"),
+    [
+        ({}, ""),
+        ({"breakfast": False}, "Sin desayuno"),
+        ({"board": "Bed and Breakfast", "breakfast": True}, "Desayuno incluido"),
+        ({"board": "Half Board", "breakfast": True}, "Media pensión · Desayuno incluido"),
+        ({"board": "Dinner only"}, "Dinner only"),
+    ],
+)
+def test_meals_are_in_the_travellers_language_and_said_once(known, room):
+    assert present_stay(a_stay(**known), a_request(), "es").room == room
+
+
+def test_a_dormitory_is_not_called_a_room():
+    stay = present_stay(a_stay(shared=True), a_request(), "en")
+    assert (stay.size, stay.cautions) == ("7 nights", ("Shared dormitory, not a private room",))
+
+
+def test_conditions_that_a_property_states_on_booking_join_those_of_its_offer():
+    selection = a_selection(an_option(accommodation=a_stay(conditions=("No pets.",))))
+    confirmation = a_confirmation(conditions={"H-482913": ("No pets.", "Minimum age: 21.")})
+    stay = present_booking(selection, confirmation, a_request(), "en").option.stay
+    assert stay.conditions == ("No pets.", "Minimum age: 21.")
+
+
 def test_what_is_due_at_the_desk_and_unknown_taxes_are_shown():
     stay = a_stay(due_at_property=(euros(60),), taxes_known=False)
     view = shown(an_option(accommodation=stay, due_at_property=euros(60)))
