@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from email.utils import format_datetime
+from functools import cache
+from itertools import chain, product
 
 import httpx
 
@@ -14,7 +16,21 @@ from tripagent.places import airport, find_places
 TOKEN = "duffel_test_Zq81mKs0vTnB"
 
 _MAIN_AIRPORTS = {"SEL": "ICN", "TYO": "HND", "PAR": "CDG", "LON": "LHR"}
+_NOT_IN_THEIR_CITY = {"EWR"}
+_ENDS = ("origin", "destination")
 _PERSONAL = ("title", "gender", "given_name", "family_name", "born_on", "email", "phone_number")
+
+
+@dataclass
+class Bag:
+    """On sale with a fare, to each passenger with a seat."""
+
+    price: str = "30.00"
+    most: int = 2
+    kg: int | None = 23
+    by_slice: bool = True
+    type: str = "checked"
+    currency: str | None = None
 
 
 @dataclass
@@ -35,6 +51,10 @@ class Fare:
     passports: bool = False
     price_when_read: str | None = None
     passports_when_read: bool = False
+    airline: str = "ZZ"
+    bags_on_sale: tuple[Bag, ...] = ()
+    only_at: tuple[str, ...] = ()
+    """It is flown only if the search covers all these airports."""
 
 
 def error(status, *codes, pointer=None, message="Something went wrong"):
@@ -64,8 +84,11 @@ class FakeDuffel(FakeSupplier):
         self.page_size = 200
         self.tamper = lambda offers: offers
         """Gets each search's offers before they are listed."""
+        self.unknown_codes = set()
         self._searches = {}
         self._offers = {}
+        self._services = {}
+        """By offer: those of its last read, since each read gives them new ids."""
         self._booked_searches = set()
 
     def route(self, request):
@@ -90,13 +113,18 @@ class FakeDuffel(FakeSupplier):
         question = body_of(request)["data"]
         if any(len(passenger) != 1 for passenger in question["passengers"]):
             return error(422, "validation_format", pointer="/passengers")
+        for index, asked in enumerate(question["slices"]):
+            if {asked["origin"], asked["destination"]} & self.unknown_codes:
+                return error(422, "invalid_iata_code", pointer=f"/slices/{index}/origin")
         search = {"id": self._new_id("orq_")}
         search["passengers"] = [self._passenger(asked) for asked in question["passengers"]]
+        search["slices"] = [{end: _place(one[end]) for end in _ENDS} for one in question["slices"]]
         offers = []
         for fare in self.fares:
-            if fare.connects <= question.get("max_connections", 1):
-                offers.append(self._offer(fare, question, search["passengers"]))
-                self._offers[offers[-1]["id"]] = (offers[-1], fare, search["id"])
+            offer = self._offer(fare, question, search["passengers"])
+            if _answers(offer, fare, question):
+                offers.append(offer)
+                self._offers[offer["id"]] = (offer, fare, search["id"])
         self._searches[search["id"]] = offers
         return httpx.Response(201, json={"data": search})
 
@@ -118,7 +146,13 @@ class FakeDuffel(FakeSupplier):
             return refusal
         offer["total_amount"] = fare.price_when_read or fare.price
         offer["passenger_identity_documents_required"] |= fare.passports_when_read
-        return httpx.Response(200, json={"data": offer})
+        services = None
+        if request.url.params.get("return_available_services") == "true":
+            self._services[offer["id"]] = {
+                self._new_id("ase_"): service for service in _services(offer, fare)
+            }
+            services = [{"id": key, **one} for key, one in self._services[offer["id"]].items()]
+        return httpx.Response(200, json={"data": offer | {"available_services": services}})
 
     def _order(self, request):
         order = body_of(request)["data"]
@@ -128,9 +162,18 @@ class FakeDuffel(FakeSupplier):
             return error(422, "offer_request_already_booked")
         if refusal := self._gone(offer, fare) or _refuse_passengers(offer, order["passengers"]):
             return refusal
-        if payment["amount"] != offer["total_amount"]:
+        extras = Decimal(0)
+        for asked in order.get("services", ()):
+            service = self._services.get(offer_id, {}).get(asked["id"])
+            if (
+                not (service and fare.bags_on_sale)
+                or asked["quantity"] > service["maximum_quantity"]
+            ):
+                return error(422, "ancillary_service_not_available")
+            extras += Decimal(service["total_amount"]) * asked["quantity"]
+        if payment["amount"] != str(Decimal(offer["total_amount"]) + extras):
             return error(422, "payment_amount_does_not_match_order_amount")
-        if payment["amount"] != (fare.price_when_read or fare.price):
+        if offer["total_amount"] != (fare.price_when_read or fare.price):
             return error(422, "price_changed")
         self._booked_searches.add(search_id)
         key = order.get("metadata", {}).get("trip_ref")
@@ -187,8 +230,39 @@ class FakeDuffel(FakeSupplier):
         }
 
 
+def _answers(offer, fare, question):
+    def within(span, moment):
+        return span is None or span["from"] <= moment[11:16] <= span["to"]
+
+    pairs = [(a, b["segments"]) for a, b in zip(question["slices"], offer["slices"], strict=True)]
+    covered = {code for asked, _ in pairs for end in _ENDS for code in _airports_of(asked[end])}
+    on_time = all(
+        within(asked.get("departure_time"), segments[0]["departing_at"])
+        and within(asked.get("arrival_time"), segments[-1]["arriving_at"])
+        for asked, segments in pairs
+    )
+    few_stops = fare.connects <= question.get("max_connections", 1)
+    return on_time and few_stops and covered.issuperset(fare.only_at)
+
+
+def _services(offer, fare):
+    slices = [[segment["id"] for segment in part["segments"]] for part in offer["slices"]]
+    seated = [one for one in offer["passengers"] if one["type"] != "infant_without_seat"]
+    for bag, passenger in product(fare.bags_on_sale, seated):
+        for segments in slices if bag.by_slice else [list(chain(*slices))]:
+            yield {
+                "type": "baggage",
+                "total_amount": bag.price,
+                "total_currency": bag.currency or fare.currency,
+                "maximum_quantity": bag.most,
+                "passenger_ids": [passenger["id"]],
+                "segment_ids": segments,
+                "metadata": {"type": bag.type, "maximum_weight_kg": bag.kg},
+            }
+
+
 def _slice(fare, asked, index, cabin, passengers):
-    ends = [_airport_for(asked[end]) for end in ("origin", "destination")]
+    ends = [_airport_for(asked[end], fare) for end in _ENDS]
     day = date.fromisoformat(asked["departure_date"])
     leaves = datetime.combine(day, time(fare.hour), airport(ends[0]).zone).timestamp()
     lands = leaves + fare.minutes * 60
@@ -202,18 +276,20 @@ def _slice(fare, asked, index, cabin, passengers):
         {
             "passenger_id": passenger["id"],
             "cabin_class": cabin,
-            "baggages": [{"type": "checked", "quantity": fare.bags}] * (passenger["age"] != 1),
+            "baggages": [{"type": "checked", "quantity": fare.bags}]
+            * (passenger["age"] not in (0, 1)),
         }
         for passenger in passengers
     ]
     segments = [
         {
+            "id": f"seg_{index}_{hop}",
             "origin": {"iata_code": origin, "time_zone": airport(origin).zone.key},
             "destination": {"iata_code": destination, "time_zone": airport(destination).zone.key},
             "departing_at": _local(start, origin),
             "arriving_at": _local(end, destination),
             "duration": f"PT{(end - start) / 60:.0f}M",
-            "marketing_carrier": {"iata_code": "ZZ", "name": "Duffel Airways"},
+            "marketing_carrier": {"iata_code": fare.airline, "name": "Duffel Airways"},
             "operating_carrier": {"iata_code": "ZY", "name": "Duffel Regional"},
             "marketing_carrier_flight_number": f"{fare.number + index + 1000 * hop:04}",
             "stops": [],
@@ -224,8 +300,24 @@ def _slice(fare, asked, index, cabin, passengers):
     return {"fare_brand_name": fare.brand, "segments": segments}
 
 
-def _airport_for(code):
-    return code if airport(code) else _MAIN_AIRPORTS.get(code) or find_places(code)[0].airports[0]
+def _place(code):
+    if airport(code):
+        return {"type": "airport", "iata_code": code, "airports": None}
+    airports = [{"iata_code": each} for each in _airports_of(code)]
+    return {"type": "city", "iata_code": code, "airports": airports}
+
+
+@cache
+def _airports_of(code):
+    """An airport's code stands for that airport alone."""
+    if airport(code):
+        return [code]
+    return [each for each in find_places(code)[0].airports if each not in _NOT_IN_THEIR_CITY]
+
+
+def _airport_for(code, fare):
+    own = [each for each in _airports_of(code) if each in fare.only_at]
+    return own[0] if own else _MAIN_AIRPORTS.get(code) or _airports_of(code)[0]
 
 
 def _local(timestamp, code):
@@ -248,8 +340,11 @@ def _refuse_passengers(offer, passengers):
     for index, passenger in enumerate(passengers):
         if missing := [name for name in needed if not passenger.get(name)]:
             return error(422, "validation_required", pointer=f"/passengers/{index}/{missing[0]}")
+        for name in ("given_name", "family_name"):
+            if not all(letter.isalpha() or letter in " '-" for letter in passenger[name]):
+                return error(422, "invalid_passenger_name", pointer=f"/passengers/{index}/{name}")
         born = date.fromisoformat(passenger["born_on"])
         age = last_day.year - born.year - (f"{last_day:%m%d}" < f"{born:%m%d}")
         if (age if age < 18 else None) != searched[passenger["id"]]["age"]:
-            return error(422, "validation_format", pointer=f"/passengers/{index}/born_on")
+            return error(422, "born_on_does_not_match", pointer=f"/passengers/{index}/born_on")
     return None

@@ -73,6 +73,8 @@ class Flight(Value):
     needs_passports: bool = False
     added_bags: int = 0
     """How many of `checked_bags` the fare lacks. They are bought with it, within `charges`."""
+    added_bag_kg: int | None = None
+    """What each of those may weigh, at the least."""
 
     @property
     def outbound(self) -> Leg:

@@ -1,5 +1,6 @@
 """Reads Duffel's offers."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 from itertools import pairwise, product
 from typing import Annotated, get_args
@@ -10,11 +11,13 @@ from pydantic import AwareDatetime, Field, NaiveDatetime, TypeAdapter
 from tripagent import places
 from tripagent.domain.money import Money
 from tripagent.domain.offers import Flight, Leg, Segment
-from tripagent.domain.request import MAX_JOURNEYS, Cabin
+from tripagent.domain.request import MAX_JOURNEYS, Cabin, Party
 from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire, fingerprint
 
 _CABINS_FROM_LOWEST: tuple[Cabin, ...] = get_args(Cabin)
 _PRICE = TypeAdapter(Price)
+
+SEAT_FROM_AGE = 2
 
 
 class _Airport(Wire):
@@ -41,6 +44,7 @@ class _Baggage(Wire):
 
 
 class _Seat(Wire):
+    passenger_id: str | None = None
     cabin_class: Cabin
     baggages: list[_Baggage] | None = None
 
@@ -51,6 +55,7 @@ class _Seat(Wire):
 
 
 class _Segment(Wire):
+    id: str | None = None
     origin: _Airport
     destination: _Airport
     departing_at: NaiveDatetime
@@ -82,6 +87,10 @@ class _Segment(Wire):
 
     def cabin(self) -> Cabin:
         return _lowest([seat.cabin_class for seat in self.passengers])
+
+    def checked_bags(self, passenger_id: str) -> int | None:
+        theirs = (seat for seat in self.passengers if seat.passenger_id in (passenger_id, None))
+        return next((seat.checked_bags() for seat in theirs), None)
 
     def terms(self) -> str:
         bags = (bag for seat in self.passengers for bag in seat.baggages or () if bag.quantity)
@@ -156,6 +165,12 @@ class Passenger(Wire):
     type: str | None = None
     age: int | None = None
 
+    @property
+    def is_on_a_lap(self) -> bool:
+        if self.type:
+            return self.type == "infant_without_seat"
+        return self.age is not None and self.age < SEAT_FROM_AGE
+
 
 class Offer(Wire):
     id: Id
@@ -167,6 +182,7 @@ class Offer(Wire):
     passenger_identity_documents_required: bool | None = None
     conditions: _Conditions | None = None
     slices: Annotated[list[_Slice], Field(min_length=1, max_length=MAX_JOURNEYS)]
+    available_services: list[object] | None = None
 
     def flight(self) -> Flight:
         """Raises `ValueError` if the offer makes no sense."""
@@ -187,15 +203,35 @@ class Offer(Wire):
             needs_passports=bool(self.passenger_identity_documents_required),
         )
 
+    def allowances(self) -> dict[str, dict[str, int | None]]:
+        """The checked bags in the fare, by passenger with a seat and by segment."""
+        segments = [segment for part in self.slices for segment in part.segments]
+        return {
+            one.id: {
+                each.id or str(n): each.checked_bags(one.id) for n, each in enumerate(segments)
+            }
+            for one in self.passengers
+            if not one.is_on_a_lap
+        }
+
     def _checked_bags(self) -> int | None:
-        """What can be taken all the way. A lap infant's smaller allowance does not count."""
-        stated = []
-        for segment in (segment for part in self.slices for segment in part.segments):
-            bags = [seat.checked_bags() for seat in segment.passengers]
-            if None in bags:
-                return None
-            stated.append(max(count or 0 for count in bags))
-        return min(stated)
+        """What everyone can take all the way."""
+        stated = [bags for theirs in self.allowances().values() for bags in theirs.values()]
+        return None if None in stated else min((bags or 0 for bags in stated), default=None)
+
+
+def read(entry: object, party: Party, searched: Sequence[Passenger]) -> tuple[Offer, Flight]:
+    """Raises `ValueError` if the entry is not an offer for this party.
+
+    An offer need not repeat the ages that its search has.
+    """
+    offer = Offer.model_validate(entry)
+    if len(offer.passengers) != party.size:
+        raise ValueError(f"it is for {len(offer.passengers)} travellers, not {party.size}")
+    ages = {one.id: one.age for one in searched if one.age is not None}
+    aged = [one.model_copy(update={"age": ages.get(one.id, one.age)}) for one in offer.passengers]
+    offer = offer.model_copy(update={"passengers": aged})
+    return offer, offer.flight()
 
 
 def _readings(local: datetime, zone: ZoneInfo) -> list[datetime]:

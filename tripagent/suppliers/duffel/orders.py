@@ -35,6 +35,7 @@ PRICE_MOVED = frozenset(
     }
 )
 _FIELD_OF_CODE = {
+    "born_on_does_not_match": "born_on",
     "invalid_phone_number": "phone_number",
     "invalid_email_address": "email",
     "invalid_passenger_name": "name",
@@ -136,6 +137,8 @@ def _refusal(errors: Sequence[Error], said: str, positions: Sequence[int]) -> Ex
         return PriceChanged(f"the flights' price has changed ({said})")
     if codes & GONE:
         return OfferRefused(f"the flights are no longer on sale ({said})")
+    if "ancillary_service_not_available" in codes:
+        return OfferRefused(f"the bags are no longer on sale ({said})")
     refused = [_field(error, positions) for error in errors if error.is_about_input]
     if fields := dict.fromkeys(filter(None, refused)):
         reason = Reason.of("duffel.refused")

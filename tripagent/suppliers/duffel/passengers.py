@@ -11,38 +11,39 @@ from tripagent.domain.purchases import Order
 from tripagent.domain.reasons import Given, Reason
 from tripagent.domain.request import Party
 from tripagent.domain.travellers import Objection, Traveller
-from tripagent.suppliers.duffel.offers import Passenger
+from tripagent.suppliers.duffel.offers import SEAT_FROM_AGE, Passenger
 
 _ADULT_FROM = 18
-_SEAT_FROM = 2
 _LONGEST_NAME = 20
 _USUAL_AGE = {"child": 11, "infant_without_seat": 0}
 _LETTERS = "A-Za-zÀ-ÅÇ-ÏÐÑ-ÖØ-Ýß-åç-ïñ-öø-ıĴ-őŔ-ſ"
 """Latin up to Extended-A, without Æ æ Ĳ ĳ Œ œ Þ ð."""
 _NAME = re.compile(f"[ '-]*[{_LETTERS}][{_LETTERS} '-]*")
+_TYPED_FOR = {"'": "’‘`´", "-": "‐‑–", " ": ".,/・", "": "·"}
+_PUNCTUATION = {ord(typed): plain for plain, marks in _TYPED_FOR.items() for typed in marks}
 
 
 def wanted(party: Party) -> list[object]:
-    return [*[{"type": "adult"}] * party.adults, *({"age": age} for age in party.child_ages)]
+    return [{"age": age} if age < _ADULT_FROM else {"type": "adult"} for age in _ages(party)]
 
 
-def seating(offered: Sequence[Passenger], searched: Sequence[Passenger]) -> dict[str, str]:
+def _ages(party: Party) -> list[int]:
+    """On the day of the last flight, which is when Duffel counts them."""
+    children = party.child_ages_at_end or party.child_ages
+    return [_ADULT_FROM] * party.adults + [min(age, _ADULT_FROM) for age in children]
+
+
+def seating(offered: Sequence[Passenger]) -> dict[str, str]:
     """The part of a quote's handle that lists the offer's passengers, oldest first."""
-    searched_ages = {passenger.id: passenger.age for passenger in searched}
 
     def age(passenger: Passenger) -> int:
-        stated = passenger.age if passenger.age is not None else searched_ages.get(passenger.id)
-        return _USUAL_AGE.get(passenger.type or "", _ADULT_FROM) if stated is None else stated
-
-    def on_a_lap(passenger: Passenger) -> bool:
-        if passenger.type:
-            return passenger.type == "infant_without_seat"
-        return age(passenger) < _SEAT_FROM
+        usual = _USUAL_AGE.get(passenger.type or "", _ADULT_FROM)
+        return usual if passenger.age is None else passenger.age
 
     ordered = sorted(offered, key=age, reverse=True)
     return {
         "passengers": " ".join(passenger.id for passenger in ordered),
-        "lap_infants": " ".join(passenger.id for passenger in ordered if on_a_lap(passenger)),
+        "lap_infants": " ".join(passenger.id for passenger in ordered if passenger.is_on_a_lap),
     }
 
 
@@ -100,12 +101,12 @@ def _age_faults(flight: Flight, party: Party, travellers: Sequence[Traveller]) -
     if len(ages) != party.size:
         yield "travellers", "party_size", {"count": party.size}
         return
-    places_left = Counter([_ADULT_FROM] * party.adults + list(party.child_ages))
+    places_left = Counter(_ages(party))
     for index, age in enumerate(ages):
         places_left[min(age, _ADULT_FROM)] -= 1
         if places_left[min(age, _ADULT_FROM)] < 0:
             yield f"travellers.{index}.born_on", "age_not_searched", {"age": age, "day": day}
-    if sum(age < _SEAT_FROM for age in ages) > sum(age >= _ADULT_FROM for age in ages):
+    if sum(age < SEAT_FROM_AGE for age in ages) > sum(age >= _ADULT_FROM for age in ages):
         yield "travellers", "too_many_infants", {}
 
 
@@ -140,8 +141,11 @@ def _details(traveller: Traveller, order: Order, with_passport: bool) -> dict[st
 
 
 def _ticketed(name: str) -> str:
-    """Phones curl apostrophes, and some keyboards send an accent apart from its letter."""
-    return " ".join(unicodedata.normalize("NFC", name).replace("’", "'").split())
+    """A ticket has no full stops: `St. John` is `St John`, as in the passport's coded lines.
+
+    Phones curl apostrophes, and some keyboards send an accent apart from its letter.
+    """
+    return " ".join(unicodedata.normalize("NFC", name).translate(_PUNCTUATION).split())
 
 
 def _counted_on(flight: Flight) -> date:

@@ -48,7 +48,7 @@ async def test_a_family_is_ticketed_at_the_quoted_price(duffel, airline, wire):
 
 
 async def test_six_journeys_are_one_search_and_one_order(duffel, airline):
-    cities = [find_places(code)[0] for code in ("LIS", "ROM", "CAI", "DEL", "TYO", "NYC", "LIS")]
+    cities = [find_places(code)[0] for code in ("LIS", "ROM", "CAI", "DEL", "TYO", "CHI", "LIS")]
     journeys = tuple(
         Journey(origin=a, destination=b, depart_on=date(2027, 5, 7 + 3 * n))
         for n, (a, b) in enumerate(pairwise(cities))
@@ -137,6 +137,7 @@ async def test_duffels_own_503_allows_a_resend_after_a_look_up(duffel, airline):
         ("validation_format", "/passengers/3/born_on", "travellers.0.born_on"),
         ("validation_format", "/passengers/0/identity_documents/0/type", "travellers.1.passport"),
         ("validation_format", "/passengers/2/phone_number", "phone"),
+        ("born_on_does_not_match", "/passengers/2/born_on", "travellers.2.born_on"),
         ("validation_required", None, "travellers"),
         ("invalid_phone_number", None, "phone"),
         ("invalid_email_address", None, "email"),
@@ -230,6 +231,43 @@ async def test_names_are_ticketed_as_meant_however_they_were_typed(duffel, airli
     await duffel.purchase(*await prepared(duffel, travellers=(typed,)))
     (sent,) = airline.ledger[0].request["passengers"]
     assert (sent["given_name"], sent["family_name"]) == ("Zoë Łucja", "O'Neill-Weiß")
+
+
+@pytest.mark.parametrize(
+    ("typed", "ticketed"),
+    [
+        (("Roy", "Keane Jr."), ("Roy", "Keane Jr")),
+        (("Roy", "Keane, Jr."), ("Roy", "Keane Jr")),
+        (("J.R.", "St. John"), ("J R", "St John")),
+        (("Gal·la", "D´Arcy–Lee"), ("Galla", "D'Arcy-Lee")),
+        (("Sukarno", "Sukarno"), ("Sukarno", "Sukarno")),
+    ],
+)
+async def test_punctuation_that_no_ticket_has_is_left_out(duffel, airline, typed, ticketed):
+    travellers = (traveller(typed[0], family_name=typed[1]),)
+    await duffel.purchase(*await prepared(duffel, travellers=travellers))
+    (sent,) = airline.ledger[0].request["passengers"]
+    assert (sent["given_name"], sent["family_name"]) == ticketed
+
+
+@pytest.mark.parametrize("turns", [2, 8, 18])
+async def test_a_child_with_a_birthday_on_the_way_is_ticketed_at_the_new_age(
+    duffel, airline, turns
+):
+    asked = trip(children=1, child_ages=(turns - 1,))
+    (flight,) = (await duffel.find_flights(asked)).whole
+    party = asked.party.model_copy(update={"child_ages_at_end": (turns,)})
+    known = asked.model_copy(update={"party": party})
+    travellers = (traveller("Bia", f"{2027 - turns}-05-10"), traveller())
+    assert duffel.objections(flight, known, travellers, "+351912345678") == ()
+    await duffel.purchase(flight, order_for(await duffel.reprice(flight, known), known, travellers))
+    assert "infant_passenger_id" not in str(airline.ledger[0].request)
+
+
+async def test_assistance_is_neither_sent_nor_claimed(duffel, airline):
+    purchase = await duffel.purchase(*await prepared(duffel, trip(assistance="A wheelchair")))
+    assert not purchase.has_assistance
+    assert "wheelchair" not in str(airline.ledger[0].request)
 
 
 EXPIRING = PASSPORT.model_copy(update={"expires_on": date(2027, 5, 13)})

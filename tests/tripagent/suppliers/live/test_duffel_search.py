@@ -8,6 +8,10 @@ from statemachine import NeedsOperator, Unavailable
 from tests.fakes.duffel import Fare, error
 from tests.fakes.supplier import DROP, Fault, body_of
 from tests.tripagent.suppliers.live.samples import HTML, TOKYO, trip, usd
+from tripagent.agents import Scope
+from tripagent.places import find_places
+
+FREE_REFUND = {"allowed": True, "penalty_amount": "0.00", "penalty_currency": "USD"}
 
 
 async def only_flight(duffel, request=None):
@@ -107,15 +111,113 @@ async def test_every_page_is_read(duffel, airline):
 
 
 async def test_of_too_many_offers_the_cheapest_and_the_fastest_are_kept(duffel, airline):
-    airline.page_size = 1
-    airline.fares = [Fare(f"{200 + n}.00", number=2 * n + 2, minutes=300 - n) for n in range(20)]
+    airline.page_size = 10
+    airline.fares = [Fare(f"{200 + n}.00", number=2 * n + 2, minutes=300 - n) for n in range(70)]
     flights = (await duffel.find_flights(trip())).whole
-    assert [flight.charges[0].amount for flight in flights] == [200, 201, 202, 203, 204, 219]
+    assert [f.charges[0].amount for f in flights] == [*range(200, 250), *range(269, 259, -1)]
 
 
-async def test_flights_with_more_stops_are_shown_when_there_are_no_others(duffel, airline):
-    airline.fares = [Fare(connects=True)]
-    assert (await only_flight(duffel, trip(max_stops=0))).outbound.stops == 1
+@pytest.mark.parametrize(
+    ("limit", "terms"),
+    [
+        ({"airlines": ("TP",)}, {"airline": "TP"}),
+        ({"not_airlines": ("ZZ",)}, {"airline": "TP"}),
+        ({"refundable_fare": True}, {"refund": FREE_REFUND}),
+        ({"checked_bags": 2}, {"bags": 2}),
+    ],
+)
+async def test_what_duffel_cannot_filter_is_looked_for_past_the_cheapest(
+    duffel, airline, limit, terms
+):
+    airline.page_size = 1
+    airline.fares = [Fare(number=2 * n + 2) for n in range(7)] + [Fare("900.00", **terms)]
+    assert (await only_flight(duffel, trip(**limit))).charges == (usd(900),)
+
+
+@pytest.mark.parametrize(("scope", "pages"), [(Scope.CHOICE, 25), (Scope.BEST, 10)])
+async def test_reading_on_has_a_cap(duffel, airline, scope, pages):
+    airline.page_size = 1
+    airline.fares = [Fare(number=2 * n + 2) for n in range(30)]
+    assert (await duffel.find_flights(trip(airlines=("TP",)), scope)).whole == ()
+    assert len(airline.calls["list"]) == pages + 1
+
+
+async def test_duffel_is_asked_for_the_times_that_are_wanted(duffel, airline):
+    airline.fares = [Fare(hour=hour, number=10 * hour) for hour in (6, 9, 18)]
+    out = {"leave_before": "09:00", "arrive_by": "11:30"}
+    request = trip(outbound_times=out, inbound_times={"leave_after": "09:00"})
+    assert (await only_flight(duffel, request)).outbound.departs_at.hour == 9
+    out, home = body_of(airline.calls["search"][0])["data"]["slices"]
+    assert out["departure_time"] == {"from": "00:00", "to": "09:00"}
+    assert out["arrival_time"] == {"from": "00:00", "to": "11:30"}
+    assert home["departure_time"] == {"from": "09:00", "to": "23:59"}
+    assert "arrival_time" not in home
+
+
+async def test_near_misses_break_the_limits(duffel, airline):
+    airline.fares = [Fare(connects=True, bags=0)]
+    request = trip(max_stops=0, checked_bags=1, outbound_times={"leave_after": "18:00"})
+    assert (await duffel.find_flights(request)).whole == ()
+    (miss,) = (await duffel.find_flights(request, Scope.NEAR_MISSES)).whole
+    assert (miss.outbound.stops, miss.checked_bags, miss.outbound.departs_at.hour) == (1, 0, 8)
+
+
+@pytest.mark.parametrize(
+    ("city", "code"),
+    [("Nouméa", "NOU"), ("Arusha", "JRO"), ("Luanda", "NBJ"), ("New York", "EWR")],
+)
+async def test_an_airport_that_the_citys_code_leaves_out_is_searched_and_repriced(
+    duffel, airline, city, code
+):
+    airline.fares = [Fare(only_at=(code,), minutes=900)]
+    request = trip(destination=find_places(city)[0])
+    flight = await only_flight(duffel, request)
+    assert (flight.outbound.destination, flight.inbound.origin) == (code, code)
+    assert (await duffel.reprice(flight, request)).charges == flight.charges
+
+
+async def test_two_such_places_are_searched_in_every_pairing(duffel, airline):
+    airline.fares = [Fare(only_at=("NOU", "NBJ"))]
+    (noumea,), (luanda,) = find_places("Nouméa"), find_places("Luanda")
+    leg = (await only_flight(duffel, trip(origin=noumea, destination=luanda))).outbound
+    assert (leg.origin, leg.destination, len(airline.calls["search"])) == ("NOU", "NBJ", 4)
+
+
+async def test_a_city_that_duffel_covers_takes_one_search(duffel, airline):
+    await duffel.find_flights(trip(destination=find_places("London")[0]))
+    assert len(airline.calls["search"]) == 1
+
+
+async def test_searches_past_the_cap_are_named(duffel, airline):
+    codes = ("LIS", "OPO", "FAO", "MAD", "BCN", "AGP", "SVQ")
+    wide = TOKYO.model_copy(update={"code": "LIS", "airports": codes})
+    found = await duffel.find_flights(trip(origin=find_places("Luanda")[0], destination=wide))
+    assert len(airline.calls["search"]) == 12
+    assert {flight.outbound.destination for flight in found.whole} == set(codes)
+    assert "past the cap of 12" in found.dropped[0].reason
+
+
+async def test_a_second_airport_that_duffel_does_not_know_costs_only_its_own_flights(
+    duffel, airline
+):
+    airline.unknown_codes = {"NBJ"}
+    found = await duffel.find_flights(trip(destination=find_places("Luanda")[0]))
+    assert [flight.outbound.destination for flight in found.whole] == ["LAD"]
+    assert [each.offer for each in found.dropped] == ["Duffel search of SEL, NBJ"]
+
+
+async def test_an_outage_at_a_second_airport_is_an_outage(duffel, airline):
+    airline.misbehave("search", Fault(commits=True), Fault(error(504, "gateway_timeout_error")))
+    with pytest.raises(Unavailable):
+        await duffel.find_flights(trip(destination=find_places("Luanda")[0]))
+
+
+async def test_a_dear_flight_is_found_again_among_many_cheaper_ones(duffel, airline):
+    airline.fares = [Fare("900.00", hour=18)]
+    flight = await only_flight(duffel)
+    airline.page_size = 1
+    airline.fares += [Fare(number=2 * n + 2) for n in range(30)]
+    assert (await duffel.reprice(flight, trip())).charges == (usd(900),)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,9 @@ from statemachine import NeedsOperator
 from tests.fakes.supplier import Fault
 from tests.tripagent.suppliers.live.samples import order_for, trip, usd
 from tripagent.domain.purchases import OfferRefused, OutcomeUnknown
+from tripagent.suppliers.duffel import bags
+from tripagent.suppliers.duffel.calls import Search
+from tripagent.suppliers.duffel.offers import Offer
 
 pytestmark = pytest.mark.shared
 
@@ -53,6 +56,18 @@ async def test_duffels_recorded_offers_are_read(
     assert str(first.charges[0].amount) == price
     assert [leg.minutes for leg in first.legs] == minutes
     assert (first.outbound.stops, first.checked_bags) == (stops, bags)
+
+
+def test_the_bags_of_a_recorded_offer_are_priced(recorded):
+    body = recorded("duffel-offer-test-u2.json")
+    offer = Offer.model_validate(body.get("data", body))
+    flight = bags.to_buy(offer, 2).added_to(offer.flight())
+    assert (str(flight.charges[0].amount), flight.added_bag_kg) == ("256.94", 15)
+
+
+def test_a_recorded_search_tells_its_cities_airports(recorded):
+    body = recorded("duffel-offer-request-test-zz.json")
+    assert Search.model_validate(body.get("data", body)).cities() == {"PTY": {"PTY", "PAC"}}
 
 
 @pytest.fixture
