@@ -10,7 +10,7 @@ from tripagent.domain.text import one_line
 from tripagent.domain.travellers import Traveller, TripSelection
 from tripagent.locales.phrasebook import listed
 from tripagent.presenting.flights import FlightView
-from tripagent.presenting.formats import joined, money, say
+from tripagent.presenting.formats import joined, say
 from tripagent.presenting.option import OptionView, present_option, price_notes
 from tripagent.presenting.request import Fact
 from tripagent.presenting.stays import StayView, each_once
@@ -61,24 +61,22 @@ def _as_booked(
     request: TripRequest,
     language: Language,
 ) -> OptionView:
-    lasting = (each for each in selection.option.warnings if each.code not in _ONLY_BEFORE_BOOKING)
-    chosen = selection.option.model_copy(update={"warnings": tuple(lasting), "labels": ()})
-    option = present_option(chosen, request, language)
+    offered, paid = selection.option, confirmation.as_paid(selection.option)
+    lasting = tuple(each for each in paid.warnings if each.code not in _ONLY_BEFORE_BOOKING)
+    paid = paid.model_copy(update={"warnings": lasting, "labels": ()})
+    option = present_option(paid, request, language)
     items = tuple(
         _with_conditions(item, confirmation.conditions.get(reference, ()))
         for item, reference in zip(option.items, confirmation.references, strict=True)
     )
-    option = replace(option, why="", items=items)
-    if confirmation.total == chosen.total:
-        return option
-    # Only the new total is known, and the old prices of the parts would not add up to it.
-    repriced = say(language, "repriced", offered=chosen.total)
-    return replace(
-        option,
-        total=money(confirmation.total, language),
-        items=tuple(replace(item, price="") for item in items),
-        price_notes=(repriced, *price_notes(chosen, language, charges=False)),
-    )
+    notes = option.price_notes
+    if paid.total != offered.total:
+        if not confirmation.repriced:
+            # Only the new total was stored, and the parts' old prices would not add up to it.
+            items = tuple(replace(item, price="") for item in items)
+            notes = tuple(price_notes(paid, language, charges=False))
+        notes = (say(language, "repriced", offered=offered.total), *notes)
+    return replace(option, why="", items=items, price_notes=notes)
 
 
 def _with_conditions(item: FlightView | StayView, later: tuple[str, ...]) -> FlightView | StayView:

@@ -162,3 +162,18 @@ def test_a_booking_at_a_lower_price_shows_no_stale_parts():
     assert (option.total, option.flight.price, option.stay.price) == ("€900.00", "", "")
     assert "offered at €964.36" in option.price_notes[0]
     assert "70,000" not in " ".join(option.price_notes)
+
+
+@pytest.mark.parametrize(
+    ("stay_price", "notes"),
+    [
+        (559, ()),
+        (461, ("This is the price at booking; the option was offered at €1,280.00.",)),
+    ],
+)
+def test_a_booking_shows_each_part_at_the_price_that_was_paid(stay_price, notes):
+    paid = an_option(flight_price=euros(721), accommodation_price=euros(stay_price))
+    confirmation = a_confirmation(total=euros(721 + stay_price), repriced=paid.items)
+    option = present_booking(a_selection(), confirmation, a_request(), "en").option
+    assert (option.flight.price, option.stay.price) == ("€721.00", f"€{stay_price}.00")
+    assert option.price_notes == notes
