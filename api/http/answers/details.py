@@ -168,6 +168,8 @@ class Confirmed(Answer):
 class Loss(Answer):
     notice: Words
     lost: tuple[LostOffer, ...]
+    passports_for: tuple[str, ...]
+    child_ages_at_end: tuple[int, ...] | None
 
 
 # Results of steps
