@@ -3,13 +3,23 @@
 Amounts are converted at the option's own rates, so only a supplier can make a total move.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_DOWN, Decimal
 from typing import NamedTuple
 
 from tripagent.domain.money import Money, Rate, by_currency
 from tripagent.domain.options import FlightItem, Item, TripOption
+from tripagent.domain.request import Limits
 from tripagent.domain.travellers import TripSelection
+
+_SPENT: dict[str, Callable[[TripOption], Decimal | int]] = {
+    "flight_budget": lambda option: sum(each.price.amount for each in option.flights),
+    "accommodation_budget": lambda option: sum(each.price.amount for each in option.stays),
+    "nightly_budget": lambda option: max(
+        (each.price.amount / each.offer.nights for each in option.stays), default=0
+    ),
+    "total_budget": lambda option: option.total.amount,
+}
 
 
 class Cost(NamedTuple):
@@ -42,6 +52,18 @@ def may_be_paid(selection: TripSelection, costs: Sequence[Cost]) -> bool:
         return False
     rise = total_at(option, costs).amount - option.total.amount
     return rise <= (selection.tolerance.amount if selection.tolerance else 0)
+
+
+def broken_budgets(option: TripOption, costs: Sequence[Cost], limits: Limits) -> dict[str, Money]:
+    """The stated budgets that a rise would break, by name. No tolerance stretches them."""
+    items = tuple(item_at(option, *pair) for pair in zip(option.items, costs, strict=True))
+    now = option.model_copy(update={"items": items, "total": total_at(option, costs)})
+    broken = {}
+    for name, spent in _SPENT.items():
+        budget: Decimal | None = getattr(limits, name)
+        if budget is not None and spent(now) > max(budget, spent(option)):
+            broken[name] = Money.of(budget, option.total.currency)
+    return broken
 
 
 def total_at(option: TripOption, costs: Sequence[Cost]) -> Money:

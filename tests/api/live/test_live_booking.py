@@ -105,7 +105,7 @@ async def test_the_same_price_or_a_lower_one_books(app, airline, price, total):
 
 async def test_the_accepted_total_decides_and_not_a_part(app, airline, hotels):
     sent = await app.ask()
-    airline.fares[0].price, hotels.hotels[0].rooms[0].price = "280.50", "320.50"
+    airline.fares[0].price, hotels.hotels[0].rooms[0].price = "280.50", 320.50
     trip = await app.book(sent)
     assert (trip["state"], trip["booking"]["total"]["amount"]) == ("Booked", "601.00")
 

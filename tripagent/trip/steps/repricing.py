@@ -4,12 +4,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from statemachine import Failure
+from tripagent.domain.money import Money
 from tripagent.domain.purchases import OfferRefused, Purchase, Quote
 from tripagent.domain.reasons import Reason, Several
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import Booking
 from tripagent.trip.steps.chosen import Chosen, as_listed, chosen_parts, failure
-from tripagent.trip.totals import Cost, is_within, may_be_paid
+from tripagent.trip.totals import Cost, broken_budgets, is_within, may_be_paid
 
 
 def cost_of(quote: Quote) -> Cost:
@@ -28,8 +29,8 @@ class Bill:
     def allows(self, changed: Mapping[str, Cost]) -> bool:
         """Whether the total may be paid, if these parts now cost this."""
         costs = self._costs(changed)
-        listed = [costs[chosen.name] for chosen in as_listed(self.booking)]
-        return may_be_paid(self.booking.selection, listed)
+        is_accepted = may_be_paid(self.booking.selection, self._listed(costs))
+        return is_accepted and not self._broken_budgets(costs)
 
     async def requote(self, agents: Agents, only: str | None = None) -> dict[str, Quote]:
         """Today's quotes for what is still to buy, or a `Failure` if they cannot be used.
@@ -56,6 +57,14 @@ class Bill:
                 costs[name] = Cost(charges, quote.due_at_property)
         return costs | dict(changed)
 
+    def _listed(self, costs: Mapping[str, Cost]) -> list[Cost]:
+        """A part that has no quote counts as it was offered."""
+        return [costs.get(each.name, Cost.offered(each.item)) for each in as_listed(self.booking)]
+
+    def _broken_budgets(self, costs: Mapping[str, Cost]) -> dict[str, Money]:
+        option, limits = self.booking.selection.option, self.booking.trip.request.limits
+        return broken_budgets(option, self._listed(costs), limits)
+
     def _lost(self, quotes: Mapping[str, Quote], gone: Collection[str]) -> Failure:
         costs = self._costs({name: cost_of(quote) for name, quote in quotes.items()})
         notices, lost = [], []
@@ -69,6 +78,8 @@ class Bill:
             else:
                 continue
             lost.append(chosen.as_lost)
+        for name, budget in self._broken_budgets(costs).items():
+            notices.append(Reason.of(f"steps.over_{name}", budget=budget))
         needs_passports = any(q.needs_passports for q in (*self.quotes.values(), *quotes.values()))
         notice = Reason.together(*notices)
         return failure(self.booking, notice, *lost, needs_passports=needs_passports)
