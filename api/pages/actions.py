@@ -118,6 +118,7 @@ _READERS: dict[commands.OnATrip, _Reader] = {
     commands.APPROVE: _approval,
     commands.CANCEL: _confirmation,
     commands.NAME_SUPPLIER: _naming,
+    commands.ARRANGE_ASSISTANCE: lambda *_: NoBody(),
     commands.RETRY: lambda *_: NoBody(),
     commands.RESOLVE: _resolution,
     commands.ERASE: _confirmation,

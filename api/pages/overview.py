@@ -34,9 +34,10 @@ async def _listing(
     state: Annotated[str | None, Query(pattern=r"^\w{1,64}$")] = None,
     stuck: bool = False,
     without_supplier: bool = False,
+    open_assistance: bool = False,
     after: Annotated[str | None, Query(pattern=r"^[0-9a-f]{24}$")] = None,
 ) -> Listing:
-    return Listing(state, stuck, without_supplier, after)
+    return Listing(state, stuck, without_supplier, after, open_assistance)
 
 
 def _address(listing: Listing, after: str | None) -> str:
@@ -127,6 +128,7 @@ async def _show(
         counts={state.name: 0 for state in PROCESS.states} | found.census.by_state,
         incidents=found.census.incidents,
         without_supplier=found.without_supplier,
+        open_assistance=found.open_assistance,
         diagram=diagram,
         rows=[_row(summary) for summary in found.trips],
         newest=_address(listing, None),

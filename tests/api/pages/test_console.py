@@ -88,7 +88,8 @@ async def test_the_buttons_are_the_signals_that_the_declaration_allows(serve):
         assert every_signal & set(page.all("//@id")) == set(trip["signals"])
 
     assert every_signal - {name for trip in waiting for name in trip["signals"]} == {
-        "name_supplier"
+        "name_supplier",
+        "arrange_assistance",
     }
 
 
