@@ -17,7 +17,7 @@ from tripagent.presenting import in_words
 from tripagent.process import TRIP
 
 KEY = "the-operators-key"
-OPERATORS = {"approve", "name_supplier", "retry", "resolve", "erase"}
+OPERATORS = {"approve", "name_supplier", "arrange_assistance", "retry", "resolve", "erase"}
 
 
 def test_every_signal_has_a_command_and_every_state_a_view():

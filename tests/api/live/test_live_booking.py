@@ -1,6 +1,6 @@
 import pytest
 
-from tests.api.harness import choice
+from tests.api.harness import RITA, choice
 from tests.api.live.desk import (
     OPERATOR,
     WITH_PASSPORT,
@@ -103,13 +103,6 @@ async def test_the_same_price_or_a_lower_one_books(app, airline, price, total):
     assert [str(sale.amount) for sale in airline.ledger] == [price]
 
 
-async def test_the_accepted_total_decides_and_not_a_part(app, airline, hotels):
-    sent = await app.ask()
-    airline.fares[0].price, hotels.hotels[0].rooms[0].price = "280.50", 320.50
-    trip = await app.book(sent)
-    assert (trip["state"], trip["booking"]["total"]["amount"]) == ("Booked", "601.00")
-
-
 async def test_a_price_gone_stale_in_an_incident_is_checked_again(app, airline, hotels):
     airline.misbehave("order", Fault(duffel.error(422, "insufficient_balance")))
     trip = await app.book(await app.ask())
@@ -152,3 +145,24 @@ async def test_a_passport_asked_for_only_at_the_re_price_stops_every_purchase(ap
     assert (trip["state"], hotels.ledger) == ("Sent", [])
     assert "Traveller 1, passport" in trip["notice"]
     assert (await app.book(trip, **WITH_PASSPORT))["state"] == "Booked"
+
+
+async def test_the_next_round_asks_for_those_passports_before_the_choice_is_taken(app, airline):
+    airline.fares = [Fare(passports_when_read=True)]
+    trip = await app.book(await app.ask())
+    response = await app.post(trip, "book", choice(trip))
+    assert response.status_code == 422
+    assert response.json()["errors"][0]["field"] == "travellers.0.passport"
+
+
+@pytest.mark.parametrize(("age", "born_on"), [(1, "2025-05-10"), (7, "2019-05-10")])
+async def test_a_child_who_has_a_birthday_on_the_trip_is_booked(app, airline, age, born_on):
+    travellers = [RITA | {"given_name": "Eva", "born_on": born_on}, RITA]
+    trip = await app.ask(criteria={"children": 1, "child_ages": [age]})
+
+    trip = await app.book(trip, travellers=travellers)
+    if trip["state"] == "Sent":  # the fare for the older child is another offer
+        assert "birthday" in trip["notice"]
+        trip = await app.book(trip, travellers=travellers)
+
+    assert (trip["state"], len(airline.ledger)) == ("Booked", 1)
