@@ -49,10 +49,10 @@ async def test_the_confirmation_has_the_prices_that_were_paid(app, airline, hote
 @pytest.mark.parametrize(
     ("budget", "prices", "named"),
     [
-        ({"flight_budget": 280}, (280.50, 300), "flight budget of $280.00"),
-        ({"accommodation_budget": 420}, (200, 421), "accommodation budget of $420.00"),
-        ({"nightly_budget": 60}, (200, 421), "nightly budget of $60.00"),
-        ({"total_budget": 701}, (282, 420), "total budget of $701.00"),
+        ({"flight_budget": 280}, (280.50, 300), "flight budget of US$280.00"),
+        ({"accommodation_budget": 420}, (200, 421), "accommodation budget of US$420.00"),
+        ({"nightly_budget": 60}, (200, 421), "nightly budget of US$60.00"),
+        ({"total_budget": 701}, (282, 420), "total budget of US$701.00"),
     ],
 )
 async def test_no_rise_goes_past_a_stated_budget(

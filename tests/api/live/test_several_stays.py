@@ -67,7 +67,7 @@ async def test_nothing_is_bought_if_the_last_stay_has_become_dearer(app, airline
     trip = await app.book(sent)
 
     assert (trip["state"], airline.ledger, hotels.ledger) == ("Sent", [], [])
-    assert "The price of Taipei House changed from $420.00 to $421.00" in trip["notice"]
+    assert "The price of Taipei House changed from US$420.00 to US$421.00" in trip["notice"]
 
 
 async def test_a_refused_stay_releases_the_earlier_ones(app, airline, hotels):

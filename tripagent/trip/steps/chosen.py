@@ -97,12 +97,16 @@ def failure(
     """Ends the booking, and hands the next search what this one has learnt."""
     flight = booking.selection.option.flight
     is_news = needs_passports and flight is not None and not flight.needs_passports
+    ages = _request(booking).party.child_ages_at_end
+    is_lost = flight is not None and flight.id in (each.id for each in lost)
+    if is_lost and ages and ages != booking.trip.request.party.child_ages_at_end:
+        notice = Reason.together(Reason.of("steps.birthday"), notice)
     return Failure(
         OfferLost(
             notice=notice,
             lost=lost,
             passports_for=(flight.id,) if flight and is_news else (),
-            child_ages_at_end=_request(booking).party.child_ages_at_end,
+            child_ages_at_end=ages,
         )
     )
 
