@@ -12,12 +12,13 @@ from tripagent.mail.letter import say
 from tripagent.presenting import OptionView, StayView
 
 _MOST_BYTES = 8_000
+_QUICKER_TO_REPEAT = 200
 
 
 def with_conditions_in_bounds(
     options: Sequence[OptionView], language: Language
 ) -> tuple[OptionView, ...]:
-    """A property's conditions are printed once, and whole or not at all."""
+    """A property's conditions are printed whole or not at all, and long ones only once."""
     printed_in: dict[tuple[str, tuple[str, ...]], int] = {}
     room = _MOST_BYTES
 
@@ -26,11 +27,10 @@ def with_conditions_in_bounds(
         if not stay.conditions:
             return stay
         these = (stay.name, stay.conditions)
-        if (earlier := printed_in.get(these, number)) < number:
-            return replace(
-                stay, conditions=(say(language, "conditions_as_before", number=earlier),)
-            )
         size = sum(len(f"<li>{escape(each)}</li>".encode()) for each in stay.conditions)
+        if size > _QUICKER_TO_REPEAT and (earlier := printed_in.get(these, number)) < number:
+            as_before = say(language, "conditions_as_before", number=earlier)
+            return replace(stay, conditions=(as_before,))
         if size > room:
             return replace(stay, conditions=(say(language, "conditions_on_the_page"),))
         room -= size

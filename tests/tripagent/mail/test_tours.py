@@ -74,10 +74,11 @@ def test_the_calendar_has_each_leg_and_each_stay():
     assert all(words in rome["description"] for words in ("H-2", "AED", *CONDITIONS))
 
 
-def test_a_propertys_conditions_are_printed_once():
-    text = options_mail([a_tour(2), a_tour(2)], a_head(request=a_tour_request(2))).text
-    assert text.count(CONDITIONS[0]) == 1
-    assert "As in option 1." in text
+@pytest.mark.parametrize(("condition", "times"), [("No pets.", 2), ("No pets," * 40, 1)])
+def test_long_conditions_are_printed_once(condition, times):
+    options = [a_tour(2, conditions=(condition,))] * 2
+    text = options_mail(options, a_head(request=a_tour_request(2))).text
+    assert (text.count(condition), text.count("As in option 1.")) == (times, 2 - times)
 
 
 def test_conditions_that_are_too_long_are_on_the_page_and_whole_in_the_confirmation():
