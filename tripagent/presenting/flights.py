@@ -200,9 +200,10 @@ def _bags(flight: Flight, language: Language) -> str:
     bags = counted(flight.checked_bags, "bag", language)
     if not flight.added_bags:
         return bags
-    return say(
-        language, "with_added", bags=bags, added=counted(flight.added_bags, "added", language)
-    )
+    added = counted(flight.added_bags, "added", language)
+    if flight.added_bag_kg:
+        added = say(language, "of_weight", added=added, kg=flight.added_bag_kg)
+    return say(language, "with_added", bags=bags, added=added)
 
 
 def _refund(flight: Flight, language: Language) -> str:

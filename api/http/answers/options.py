@@ -56,6 +56,7 @@ class Fare(Answer):
     fare: str | None
     checked_bags: int | None = Field(description="For each traveller; null if not stated.")
     added_bags: int = Field(description="How many of those are bought on top, within the price.")
+    added_bag_kg: int | None = Field(description="What each of those may weigh, if stated.")
     refundable: bool | None
     refund_penalty: Money | None
     needs_passports: bool
