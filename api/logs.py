@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 _access = logging.getLogger("api.access")
 _OURS = ("api", "tripagent", "statemachine")
 _FIELDS = {"instance": "trip"} | {
-    name: name for name in ("step", "attempt", "method", "path", "status", "ms")
+    name: name for name in ("step", "item", "attempt", "method", "path", "status", "ms")
 }
 
 

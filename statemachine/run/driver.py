@@ -222,7 +222,8 @@ class _Drive:
 
     def _fields(self, task: Task | None) -> dict[str, object]:
         step = {"step": task.step, "attempt": task.attempts + 1} if task else {}
-        return {"instance": self._job.instance_id, **step}
+        item = {"item": task.item} if task and task.item else {}
+        return {"instance": self._job.instance_id, **step, **item}
 
     def _report(self, task: Task, commit: Commit, error: Exception | None, seconds: float) -> None:
         outcome = _outcome(task, commit, error)

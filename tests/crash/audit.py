@@ -3,13 +3,12 @@
 import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from itertools import pairwise
 
 from sqlalchemy import select
 
 from statemachine.store.tables import journal
-from tests.crash.travellers import NIGHTS
 
 LONGEST_STANDSTILL = 30
 
@@ -38,14 +37,27 @@ class Records:
         }
 
 
+def chosen_in(trip):
+    return next(each for each in trip["options"] if each["id"] == trip["booking"]["option_id"])
+
+
+def _seats_and_nights(option):
+    days = ((stay["check_in"], stay["check_out"]) for stay in option["stays"])
+    nights = sum(
+        (date.fromisoformat(last) - date.fromisoformat(first)).days for first, last in days
+    )
+    return len(option["legs"]) + nights
+
+
 def faults_of_bookings(records, trips):
     if records.entries.keys() != {trip["id"] for trip in trips}:
         yield f"{len(trips)} requests were acknowledged, and there are {len(records.entries)} trips"
-    parts = ("flight_reference", "accommodation_reference")
-    told = Counter(trip["booking"][part] for trip in trips for part in parts)
-    if told != Counter(records.references) or len(told) != 2 * len(trips):
+    told = Counter(reference for trip in trips for reference in trip["booking"]["references"])
+    options = [chosen_in(trip) for trip in trips]
+    purchases = sum(1 + len(option["stays"]) for option in options)
+    if told != Counter(records.references) or len(told) != purchases:
         yield f"the ledger has {len(records.references)} bookings, and travellers {len(told)}"
-    if records.sold != (needed := len(trips) * (2 + NIGHTS)):
+    if records.sold != (needed := sum(map(_seats_and_nights, options))):
         yield f"{records.sold} seats and nights were sold, and {needed} were needed"
     for trip, seconds in records.standstills().items():
         if seconds > LONGEST_STANDSTILL:
@@ -60,7 +72,7 @@ def faults_of_steps(records, members, leeway):
     finished = {}
     for trip, entries in records.entries.items():
         for entry in (each for each in entries if each.name == "StepFinished"):
-            step = json.loads(entry.data)["step"]
+            step = json.loads(entry.data)["task"].rpartition("@")[0]  # with its item, if any
             if finished.setdefault((trip, step), entry.at) != entry.at:
                 yield f"{trip}: {step} has two results"
     attempts = [(m, line) for m in members for line in m.lines() if {"step", "ms"} <= line.keys()]
@@ -68,9 +80,10 @@ def faults_of_steps(records, members, leeway):
         yield f"the logs tell of {len(attempts)} attempts, for {len(finished)} steps"
     for member, line in attempts:
         began = datetime.fromisoformat(line["at"]) - timedelta(milliseconds=line["ms"])
-        late = (began - finished[line["trip"], line["step"]]).total_seconds()
+        step = f"{line['step']}[{line['item']}]" if "item" in line else line["step"]
+        late = (began - finished[line["trip"], step]).total_seconds()
         if late > leeway and not member.was_frozen:
-            yield f"{line['trip']}: {line['step']} ran again {late:.1f} s after it had finished"
+            yield f"{line['trip']}: {step} ran again {late:.1f} s after it had finished"
 
 
 def faults_of_mail(received, trips):

@@ -145,6 +145,7 @@ class Ordeal:
         standstills = records.standstills().values()
         outcome.figures = {
             "trips booked": len(trips),
+            "with several stays": sum(len(audit.chosen_in(trip)["stays"]) > 1 for trip in trips),
             "bookings in the ledger": len(records.references),
             "SIGKILLs": ends.count(-signal.SIGKILL),
             "fewest trips under way at a fault": min(self._struck),

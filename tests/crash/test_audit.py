@@ -7,11 +7,19 @@ from types import SimpleNamespace as Row
 from tests.crash import audit
 
 START = datetime(2027, 1, 15, tzinfo=UTC)
-TRIP = {"id": "t", "booking": {"flight_reference": "F", "accommodation_reference": "A"}}
+STAYS = [
+    {"check_in": "2027-05-07", "check_out": "2027-05-10"},
+    {"check_in": "2027-05-10", "check_out": "2027-05-12"},
+]
+TRIP = {
+    "id": "t",
+    "options": [{"id": "1", "legs": [{}] * 3, "stays": STAYS}],
+    "booking": {"option_id": "1", "references": ["F", "A", "B"]},
+}
 
 
-def records(finished_after=1, references=("F", "A"), sold=5):
-    finished_at, step = START + timedelta(seconds=finished_after), json.dumps({"step": "plan"})
+def records(finished_after=1, references="FAB", sold=8):
+    finished_at, step = START + timedelta(seconds=finished_after), json.dumps({"task": "plan@1"})
     entries = [
         Row(at=START, name="SearchStarted", state="Started", data="{}"),
         Row(at=finished_at, name="StepFinished", state="Started", data=step),
@@ -22,7 +30,8 @@ def records(finished_after=1, references=("F", "A"), sold=5):
 def test_a_lost_trip_a_second_booking_and_a_standstill_are_faults():
     assert not list(audit.faults_of_bookings(records(), [TRIP]))
     assert list(audit.faults_of_bookings(records(), [TRIP | {"id": "lost"}]))
-    for faulty in records(references="FFA"), records(sold=7), records(finished_after=31):
+    twice, unbought = records(references="FABB"), records(references="FA")
+    for faulty in twice, unbought, records(sold=10), records(finished_after=31):
         assert len(list(audit.faults_of_bookings(faulty, [TRIP]))) == 1
 
 

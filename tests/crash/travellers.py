@@ -8,26 +8,32 @@ import httpx
 
 from tests.api.harness import choice
 
-NIGHTS = 3
 _DEPARTURE = (datetime.now(UTC) + timedelta(days=60)).date()
-_RETURN = _DEPARTURE + timedelta(days=NIGHTS)
+_DAYS = [_DEPARTURE + timedelta(days=days) for days in (0, 3, 5, 6)]
+_TOUR = [("ICN", "HND"), ("HND", "KIX"), ("KIX", "TPE"), ("TPE", "ICN")]
+_LEGS = [
+    {"origin": origin, "destination": destination, "depart_on": str(day)}
+    for (origin, destination), day in zip(_TOUR, _DAYS, strict=True)
+]
+_THERE_AND_BACK = _LEGS[0] | {"return_on": str(_DAYS[1])}
 
 
 def write_catalog(folder, places):
-    def flight(name, origin, destination, day):
+    def flight(origin, destination, day):
         times = {"departure": f"{day} 08:00", "arrival": f"{day} 10:30"}
         route = {"from": origin, "to": destination}
-        return {"id": name, "price": 100, "seats": places} | route | times
+        return {"id": origin + destination, "price": 100, "seats": places} | route | times
 
-    def stay(name, price, stars):
-        span = {"available_from": str(_DEPARTURE), "available_until": str(_RETURN)}
+    def stay(name, city, price, stars):
+        span = {"available_from": str(_DAYS[0]), "available_until": str(_DAYS[-1])}
         rooms = {"price_per_night": price, "stars": stars, "rooms": places}
-        return {"id": name, "name": name, "city": "Tokyo"} | span | rooms
+        return {"id": name, "name": name, "city": city} | span | rooms
 
-    flights = [flight("out", "ICN", "HND", _DEPARTURE), flight("home", "HND", "ICN", _RETURN)]
+    flights = [flight(*leg.values()) for leg in _LEGS] + [flight("HND", "ICN", _DAYS[1])]
+    stays = [stay("inn", "Tokyo", 50, 2), stay("palace", "Tokyo", 60, 5)]
+    stays += [stay("lodge", "Osaka", 40, 3), stay("tower", "Taipei", 70, 4)]
     folder.mkdir()
     (folder / "flights.json").write_text(json.dumps(flights))
-    stays = [stay("inn", 50, 2), stay("palace", 60, 5)]
     (folder / "accommodations.json").write_text(json.dumps(stays))
     return folder
 
@@ -39,8 +45,7 @@ class Travellers:
 
     async def book(self, number):
         """The booked trip. Raises if anything that was acknowledged is lost."""
-        criteria = {"origin": "ICN", "destination": "HND"}
-        criteria |= {"depart_on": str(_DEPARTURE), "return_on": str(_RETURN)}
+        criteria = {"legs": _LEGS} if number % 3 == 2 else _THERE_AND_BACK
         request = {"criteria": criteria, "email": f"traveller{number}@example.com"}
         key = {"Idempotency-Key": f"trip-{number}"}
         trip = await self._insist("POST", "/trips", json=request, headers=key)

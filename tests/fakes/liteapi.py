@@ -151,6 +151,7 @@ class FakeLiteApi(FakeSupplier):
             "clientReference": key,
             "status": "CONFIRMED",
             "hotelConfirmationCode": "test",
+            "checkout": prebook["checkout"],
             "price": price,
             "currency": prebook["currency"],
             "cancellationPolicies": rates[0]["cancellationPolicies"],

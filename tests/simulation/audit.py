@@ -41,7 +41,9 @@ def _entered(sale):
 def _second_purchases(world, history):
     """Each choice buys each part once. A later choice may buy flights again only if the operator
     had declared the earlier order not done."""
-    for (part, entered), times in Counter((p, _entered(s)) for p, s in _sales(world)).items():
+    # A stay is told by its last day, so that this does not rest on our keys being right.
+    bought = Counter((part, s.record.get("checkout"), _entered(s)) for part, s in _sales(world))
+    for (part, _, entered), times in bought.items():
         if times > 1:
             yield f"second purchase: {part} was bought {times} times for the choice at {entered}"
     declared = {
@@ -56,22 +58,21 @@ def _second_purchases(world, history):
 
 def _overcharges(world, history):
     chosen = {entry.seq: entry.data["option_id"] for entry in history if entry.name == _CHOICE}
-    for part, sale in _sales(world):
-        option = world.customer.accepted[chosen[_entered(sale)]]
-        (accepted,) = option.flight.charges if part == "flight" else (option.accommodation.charge,)
-        if sale.currency != accepted.currency or sale.amount > accepted.amount:
-            yield f"above the accepted price: {sale.id} cost {sale.amount}, not {accepted.amount}"
+    spent = Counter()
+    for _, sale in _sales(world):
+        spent[_entered(sale), sale.currency] += sale.amount
         if sale.fee:
             yield f"cancelled at a cost: {sale.id}"
+    for (entered, currency), amount in spent.items():
+        accepted = world.customer.accepted[chosen[entered]].total
+        if currency != accepted.currency or amount > accepted.amount + world.tolerance:
+            yield f"above the accepted total: {amount} {currency}, not {accepted.amount}"
 
 
 def _unaccounted(world, trip):
     held = {(part, reference_of(sale)): sale for part, sale in _sales(world) if not sale.cancelled}
     if trip.state_name == "Booked":
-        for part in ("flight", "accommodation"):
-            reference = getattr(trip.state.confirmation, f"{part}_reference")
-            if getattr(trip.state.selection.option, part) and not held.pop((part, reference), None):
-                yield f"booked, but its {part} is not held"
+        yield from _not_as_confirmed(trip.state, held)
     for sale in held.values():
         if any(_tells_of(task, sale) for task in trip.stuck_tasks):
             world.counts["sales left in open incidents"] += 1
@@ -79,10 +80,27 @@ def _unaccounted(world, trip):
             yield f"held unseen: {sale.id} under {sale.key}, with the trip in {trip.state_name}"
 
 
+def _not_as_confirmed(booked, held):
+    """Takes the confirmed sales out of `held`."""
+    confirmation, paid = booked.confirmation, 0
+    for item, reference in zip(booked.selection.option.items, confirmation.references, strict=True):
+        part = "flight" if item.part == "flights" else item.part
+        if (sale := held.pop((part, reference), None)) is None:
+            yield f"booked, but its {part} {reference} is not held"
+            return
+        if part != "flight" and sale.record["checkout"] != str(item.offer.check_out):
+            yield f"booked, but {reference} is another stay's reference"
+        paid += sale.amount
+    if paid != confirmation.total.amount:
+        yield f"confirmed at {confirmation.total.amount}, but {paid} was paid"
+
+
 def _tells_of(task, sale):
     if task.kind == "review":
         return names(task, sale)
-    return task.entered == _entered(sale) and (task.is_work or sale.key.endswith(task.step))
+    return task.entered == _entered(sale) and (
+        task.is_work or sale.key.endswith(task.item or task.step)
+    )
 
 
 def _unfinished(world, trip, history):
@@ -100,6 +118,12 @@ def _count(world, trip, history):
     entries, counts = Counter(entry.name for entry in history), world.counts
     counts[f"ended {trip.state_name if trip.is_final else 'stuck'}"] += 1
     counts.update(f"{part} purchases" for part, _ in _sales(world))
+    if trip.state_name == "Booked":
+        counts["booked with several stays"] += len(trip.state.selection.option.stays) > 1
+    counts["further stays released"] += sum(
+        entry.name == "StepFinished" and entry.data["step"] == "release_further_stay"
+        for entry in history
+    )
     counts["choices"] += entries[_CHOICE]
     counts["offers lost"] += entries["OfferLost"]
     counts["incidents resolved"] += entries["IncidentResolved"]

@@ -16,6 +16,7 @@ _PARTY = [
     for name, born in (("Rita", "1989-05-02"), ("Ana", "1991-02-03"), ("Eva", "1960-08-09"))
 ]
 _MOST_CHOICES = 4
+_TOUR = (("ICN", "HND", 7), ("HND", "KIX", 10), ("KIX", "TPE", 12), ("TPE", "ICN", 15))
 
 
 class Customer:
@@ -26,16 +27,29 @@ class Customer:
         """Each option that was chosen, by its id."""
 
     def request(self):
-        both = ("flights", "accommodation")
-        criteria = StatedCriteria(
-            origin="ICN",
-            destination="HND",
-            depart_on="2027-05-07",
-            return_on="2027-05-14",
-            adults=len(self._party),
-            include=self._dice.choices([both, both[:1], both[1:]], (8, 1, 1))[0],
-        )
+        route = self._tour() if self._dice.random() < 0.4 else self._there_and_back()
+        criteria = StatedCriteria(adults=len(self._party), **route)
         return FindTrip(criteria=criteria, email="rita@example.com")
+
+    def _there_and_back(self):
+        both = ("flights", "accommodation")
+        return {
+            "origin": "ICN",
+            "destination": "HND",
+            "depart_on": "2027-05-07",
+            "return_on": "2027-05-14",
+            "include": self._dice.choices([both, both[:1], both[1:]], (8, 1, 1))[0],
+        }
+
+    def _tour(self):
+        """Three or four legs, now and then with no room between two of them."""
+        legs = [
+            {"origin": origin, "destination": destination, "depart_on": f"2027-05-{day:02}"}
+            for origin, destination, day in _TOUR[: self._dice.randint(3, 4)]
+        ]
+        if self._dice.random() < 0.2:
+            self._dice.choice(legs[:-1])["stay"] = False
+        return {"legs": legs}
 
     def thinking_time(self):
         return timedelta(minutes=self._dice.choice((1, 45, 2 * 24 * 60)))
@@ -73,11 +87,11 @@ class Operator:
                 or self._dice.random() < 0.4
             ):
                 await _run(desk, OPERATOR, RETRY, trip)
-            elif incident.step == "release_accommodation":
+            elif incident.kind == "undo":
                 await self._release(desk, trip)
             else:
                 fake = self._airline if incident.step == "book_flights" else self._hotels
-                sale = _listed(fake, f"{trip.id}-{trip.entered}-{incident.step}")
+                sale = _listed(fake, _key_of_the_order(trip))
                 await _resolve(desk, trip, sale is not None, sale and reference_of(sale))
 
     async def _review(self, desk, trip):
@@ -96,7 +110,7 @@ class Operator:
     async def _release(self, desk, trip):
         by_hand = self._dice.random() < 0.6
         for sale in self._hotels.held:
-            sale.cancelled = by_hand and sale.key.startswith(f"{trip.id}-{trip.entered}-")
+            sale.cancelled = by_hand and sale.key == _key_of_the_order(trip)
         await _resolve(desk, trip, by_hand, None)
 
 
@@ -108,6 +122,12 @@ async def _run(desk, actor, command, trip, **body):
 async def _resolve(desk, trip, done, reference):
     outcome = "done" if done else "not_done"
     await _run(desk, OPERATOR, RESOLVE, trip, outcome=outcome, reference=reference)
+
+
+def _key_of_the_order(trip):
+    """Of the purchase that is stuck, or that cannot be released."""
+    step, item = trip.incident.step.replace("release_", "book_"), trip.incident.item
+    return "-".join(filter(None, (trip.id, str(trip.entered), step, item)))
 
 
 def names(incident, sale):

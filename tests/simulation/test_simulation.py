@@ -17,6 +17,7 @@ async def test_nothing_is_bought_twice_overpaid_or_held_unseen(seeds):
     counts, violations = await simulate(seeds)
     assert violations == []
     tried = ("crashes", "freezes", "supplier faults", "incidents resolved", "ended Booked")
+    tried += ("booked with several stays", "further stays released")
     assert all(counts[name] for name in tried)
 
 

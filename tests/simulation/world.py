@@ -4,6 +4,7 @@ import asyncio
 import heapq
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from functools import partial
 from itertools import count
 from random import Random
@@ -11,7 +12,7 @@ from random import Random
 from api.links import PageLinks
 from statemachine import Engine, ManualClock
 from tests.fakes.duffel import FakeDuffel, Fare
-from tests.fakes.liteapi import FakeLiteApi, Hotel, Room
+from tests.fakes.liteapi import FakeLiteApi, Hotel, Room, hotel_in
 from tests.simulation import faults
 from tests.simulation.people import Customer, Operator
 from tests.simulation.workers import Worker
@@ -38,6 +39,7 @@ class World:
         self.flight_adapter, self.stay_adapter = flight_adapter, stay_adapter
         self.counts = Counter()
         self.hazard = dice.choice((0, 0.005, 0.02))
+        self.tolerance = Decimal(dice.choice((0, 0, 2, 50)))
         self._fault_odds = dice.choice((0.03, 0.1, 0.2))
 
         self.airline, self.hotels = FakeDuffel(self.clock), FakeLiteApi(self.clock)
@@ -45,6 +47,8 @@ class World:
         self.hotels.hotels = [
             Hotel(),
             Hotel("lp002", "Asakusa Inn", rooms=[Room(390, free_until_days_before=None)]),
+            hotel_in("Osaka", rooms=[Room(180), Room(160, free_until_days_before=None)]),
+            hotel_in("Taipei", rooms=[Room(210)]),
         ]
         self.airline.chaos = partial(self._fault, faults.at_duffel)
         self.hotels.chaos = partial(self._fault, faults.at_liteapi)
@@ -57,7 +61,7 @@ class World:
 
     def agents(self, flights, accommodations):
         return Agents(
-            rules=Rules("USD", timedelta(days=3), None, None),
+            rules=Rules("USD", timedelta(days=3), None, None, self.tolerance),
             site="http://127.0.0.1",
             links_at=PageLinks,
             clock=self.clock,
