@@ -64,6 +64,7 @@ class Settings(BaseSettings):
     approval_above: Decimal | None = Field(None, ge=0, lt=10**15)
     price_tolerance: Decimal = Field(Decimal(0), ge=0, lt=10**15)
     catalog: Path | None = None
+    rates: Path | None = None
     duffel_token: SecretStr | None = None
     duffel_url: BaseUrl | None = None
     liteapi_key: SecretStr | None = None

@@ -26,15 +26,18 @@ from statemachine import (
 )
 from tripagent.agents import AccommodationSupplier, FlightSupplier
 from tripagent.desk import Desk
+from tripagent.domain.money import ExchangeRates
 from tripagent.mail import SmtpSender, TemplateMailWriter
 from tripagent.process import TRIP
 from tripagent.rates import ReferenceRates
 from tripagent.reading import RequestReader
 from tripagent.suppliers.catalog import (
+    Catalog,
     CatalogAccommodations,
     CatalogError,
     CatalogFlights,
     read_catalog,
+    read_rates,
 )
 from tripagent.suppliers.demo import DemoAccommodations, DemoFlights
 from tripagent.suppliers.ledger import Ledger
@@ -100,7 +103,7 @@ def require_postgres(settings: Settings, what: str) -> None:
 def _agents(
     settings: Settings, database: Database, clock: Clock, address: str | None, stack: AsyncExitStack
 ) -> Agents:
-    rates, ledger = ReferenceRates(), Ledger(database)
+    rates, own, ledger = exchange_rates(settings), catalog(settings), Ledger(database)
     model = language_model(settings, stack)
     approval_above = settings.approval_above
     if approval_above is None and settings.has_live_supplier:
@@ -118,28 +121,42 @@ def _agents(
         clock=clock,
         rates=rates,
         reader=RequestReader(model),
-        real=_real_suppliers(settings, ledger, clock, stack),
+        real=_real_suppliers(settings, own, ledger, clock, rates, stack),
         demo=Suppliers(DemoFlights(ledger, rates), DemoAccommodations(ledger, rates, clock)),
         mail_writer=mail_writer(settings),
         mail_sender=mail_sender(settings),
         advisor=model,
+        venues=own.venue,
     )
 
 
 def _real_suppliers(
-    settings: Settings, ledger: Ledger, clock: Clock, stack: AsyncExitStack
+    settings: Settings,
+    own: Catalog,
+    ledger: Ledger,
+    clock: Clock,
+    rates: ExchangeRates,
+    stack: AsyncExitStack,
 ) -> Suppliers:
     """A live supplier takes its half of the trip; the catalog has whatever is left."""
     flights: FlightSupplier | None = duffel(settings, clock, stack)
     stays: AccommodationSupplier | None = liteapi(settings, clock, stack)
-    if settings.catalog:
-        with blaming("CATALOG"):
-            catalog = read_catalog(settings.catalog, settings.currency)
-        if flights is None and catalog.has_flights:
-            flights = CatalogFlights(catalog, ledger, clock)
-        if stays is None and catalog.has_accommodations:
-            stays = CatalogAccommodations(catalog, ledger)
+    if flights is None and own.has_flights:
+        flights = CatalogFlights(own, ledger, clock, rates)
+    if stays is None and own.has_accommodations:
+        stays = CatalogAccommodations(own, ledger, clock, rates)
     return Suppliers(flights, stays)
+
+
+def catalog(settings: Settings) -> Catalog:
+    """An empty one if none is set."""
+    with blaming("CATALOG"):
+        return read_catalog(settings.catalog, settings.currency) if settings.catalog else Catalog()
+
+
+def exchange_rates(settings: Settings) -> ReferenceRates:
+    with blaming("RATES"):
+        return ReferenceRates(read_rates(settings.rates) if settings.rates else None)
 
 
 def duffel(settings: Settings, clock: Clock, stack: AsyncExitStack) -> "Duffel | None":

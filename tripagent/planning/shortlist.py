@@ -1,49 +1,77 @@
 """Cutting a large inventory down to the offers that can matter, before they are built as values.
 
-One offer outdoes another of its kind if it is no dearer and no worse in any way. Put in the
-other's place, it keeps a trip within every limit, and raises neither its price, its time nor its
-score. So the minima, and the values at which a trip would fit, survive dropping the other.
+One offer outdoes another that it could stand in for if it is no dearer, measures no worse and has
+no greater drawback. Put in the other's place, it keeps a trip within every limit and ranks it no
+lower. So the minima, and the values at which a trip would fit, survive dropping the other.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from decimal import Decimal
-from operator import itemgetter, le
+from bisect import insort
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import inf
+from operator import le
 from typing import TypeVar
 
-T = TypeVar("T")
-Drawbacks = tuple[float, ...]
-Standing = tuple[Hashable, Decimal, Drawbacks]
-"""The offer's kind, its price, and whatever else is better when it is lower."""
+from tripagent.agents import Scope
+
+T = TypeVar("T", bound=Hashable)
+Measure = tuple[float, ...]
+"""What is minimised: compared as a whole, so that the later parts only break ties."""
+Drawbacks = Sequence[float]
+"""Each is compared by itself, and is 0 at best: by how much a limit is missed, for one."""
+
+DEPTHS = {Scope.CHOICE: 3, Scope.BEST: 2, Scope.NEAR_MISSES: 2}
+"""The spares are runners-up, and keep the result exact with up to `depth - 1` offers lost."""
+A_CHOICE = 25
 
 
-def shortlist(offers: Iterable[T], standing: Callable[[T], Standing], depth: int) -> list[T]:
-    """The offers that fewer than `depth` others outdo.
+class Staircase:
+    """Is shown offers from the cheapest up, and admits those that fewer than `depth` outdo."""
 
-    The spares are runners-up, and keep the result exact with up to `depth - 1` offers lost.
-    Of offers at one price, give the better ones first: one is only held against those before it.
+    def __init__(self, depth: int) -> None:
+        self.bar: Measure = (inf,)
+        """No offer is admitted any more unless it measures less than this."""
+        self._depth = depth
+        self._admitted: list[tuple[Measure, Drawbacks]] = []
+        self._flawless: list[Measure] = []
+
+    def admits(self, measure: Measure, drawbacks: Drawbacks = ()) -> bool:
+        if measure >= self.bar or (any(drawbacks) and self._is_outdone(measure, drawbacks)):
+            return False
+        self._admitted.append((measure, drawbacks))
+        if not any(drawbacks):
+            insort(self._flawless, measure)
+            if len(self._flawless) >= self._depth:
+                self.bar = self._flawless[self._depth - 1]
+        return True
+
+    def _is_outdone(self, measure: Measure, drawbacks: Drawbacks) -> bool:
+        spare = self._depth
+        for other, its_drawbacks in reversed(self._admitted):  # the dearest tend to be the best
+            if other <= measure and all(map(le, its_drawbacks, drawbacks)):
+                spare -= 1
+                if not spare:
+                    return True
+        return False
+
+
+def with_variety(
+    kept: Iterable[T], ranked: Sequence[T], facets: Sequence[Callable[[T], Hashable]]
+) -> list[T]:
+    """`kept`, filled up to `A_CHOICE` from `ranked`, which has the best first.
+
+    The facets take turns to add the best offer of a sort that is still missing, such as another
+    time of day. Any places left go to the best of the rest.
     """
-    kinds: dict[Hashable, list[tuple[Decimal, Drawbacks, T]]] = defaultdict(list)
-    for offer in offers:
-        kind, price, drawbacks = standing(offer)
-        kinds[kind].append((price, drawbacks, offer))
-    kept = []
-    for entries in kinds.values():
-        entries.sort(key=itemgetter(0))
-        cheaper: list[Drawbacks] = []
-        hopeless: set[Drawbacks] = set()
-        for _, drawbacks, offer in entries:
-            if drawbacks in hopeless or _outdone(drawbacks, cheaper, depth):
-                hopeless.add(drawbacks)
-            else:
-                cheaper.append(drawbacks)
-                kept.append(offer)
-    return kept
-
-
-def _outdone(drawbacks: Drawbacks, cheaper: list[Drawbacks], times: int) -> bool:
-    for other in reversed(cheaper):  # the dearest that were kept tend to be the best
-        times -= all(map(le, other, drawbacks))
-        if not times:
-            return True
-    return False
+    chosen = dict.fromkeys(kept)
+    missing = []
+    for facet in facets:
+        best: dict[Hashable, T] = {}
+        for sort, offer in zip(map(facet, ranked), ranked, strict=True):
+            best.setdefault(sort, offer)
+        missing += list(enumerate(offer for offer in best.values() if offer not in chosen))
+    in_turns = [offer for _, offer in sorted(missing, key=lambda turn: turn[0])]
+    for offer in (*in_turns, *ranked[:A_CHOICE]):
+        if len(chosen) >= A_CHOICE:
+            break
+        chosen[offer] = None
+    return list(chosen)

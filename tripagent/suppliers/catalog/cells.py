@@ -13,13 +13,12 @@ from tripagent.domain.money import Money
 from tripagent.domain.request import Cabin, Place
 from tripagent.locales.phrasebook import listed
 from tripagent.places import airport, centre, find_places, zone
-from tripagent.planning.itinerary import check_in_after
 from tripagent.suppliers.catalog import dates, numbers
-from tripagent.suppliers.catalog.inventory import City, Stop
+from tripagent.suppliers.catalog.rows import City, Stop
 from tripagent.suppliers.catalog.tables import BadRow, Table
 
 MAX_CELL = 200
-_REMEMBERED = 30_000
+REMEMBERED = 30_000
 _NOTHING = {"", "-", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan"}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
 # Prices and times seldom repeat, so their plainest spellings take a short cut.
@@ -61,7 +60,7 @@ class Column(dict[str, T], Generic[T]):
 
     def __missing__(self, cell: str) -> T:
         value = self._meaning(cell)
-        if len(self) < _REMEMBERED:
+        if len(self) < REMEMBERED:
             self[cell] = value
         return value
 
@@ -106,7 +105,7 @@ def price_reader(
     mark = cache(lambda: numbers.decimal_mark_of(table.values(column)))
     currencies = OptionalColumn[str | None]("currency", numbers.currency_code, None)
 
-    @lru_cache(_REMEMBERED)
+    @lru_cache(REMEMBERED)
     def read(cell: str, currency: str) -> tuple[Decimal, str]:
         stated = currencies[currency]
         if _PLAIN_PRICE.fullmatch(cell):
@@ -118,15 +117,27 @@ def price_reader(
     return read
 
 
+def fee_reader(table: Table, column: str, beside: str) -> Callable[[str, str], Money | None]:
+    """Reads a fee, which may be nothing. It is in its row's currency unless it names its own."""
+    mark = cache(lambda: numbers.decimal_mark_of(table.values(column, beside)))
+
+    @lru_cache(REMEMBERED)
+    def read(cell: str, currency: str) -> Money | None:
+        if (text := tidy(column, cell)).casefold() in _NOTHING:
+            return None
+        return explained(column, text, lambda text: numbers.money(text, None, currency, mark))
+
+    return read
+
+
 class Calendar:
     """Reads the dates of one file, which all put day and month in one order."""
 
     def __init__(self, table: Table, *columns: str) -> None:
         self._day_first = cache(lambda: dates.day_comes_first(table.values(*columns)))
-        self._shared: dict[date, date] = {}
 
     def day(self, text: str) -> date:
-        return self._share(dates.moment(text, self._day_first)[0])
+        return dates.moment(text, self._day_first)[0]
 
     def moment(self, text: str) -> datetime:
         day, clock = dates.moment(text, self._day_first)
@@ -136,24 +147,12 @@ class Calendar:
             raise BadRow("is too far ahead")
         return datetime.combine(day, clock)
 
-    def departure(self, moment: datetime, at: ZoneInfo) -> tuple[int, date]:
-        instant, local = _placed("departure", moment, at)
-        return instant, self._share(local.date())
-
-    def arrival(self, moment: datetime, at: ZoneInfo) -> tuple[int, date]:
-        """With the day of checking in."""
-        instant, local = _placed("arrival", moment, at)
-        return instant, self._share(check_in_after(local))
-
-    def _share(self, day: date) -> date:
-        return self._shared.setdefault(day, day)
-
 
 _EPOCH = datetime.fromtimestamp(0, UTC).replace(tzinfo=None)
 _SECOND = timedelta(seconds=1)
 
 
-def _placed(column: str, moment: datetime, at: ZoneInfo) -> tuple[int, datetime]:
+def placed(column: str, moment: datetime, at: ZoneInfo) -> tuple[int, datetime]:
     """The instant, and what the local clock shows then."""
     if moment.tzinfo:
         return int(moment.timestamp()), moment.astimezone(at)
@@ -166,7 +165,7 @@ def _placed(column: str, moment: datetime, at: ZoneInfo) -> tuple[int, datetime]
     return (moment - _EPOCH - offset) // _SECOND, moment
 
 
-@lru_cache(_REMEMBERED // 10)
+@lru_cache(REMEMBERED // 10)
 def _clocks_change(at: ZoneInfo, day: date) -> bool:
     first, last = datetime.combine(day, time.min), datetime.combine(day, time(23, 59, fold=1))
     return at.utcoffset(first) != at.utcoffset(last)

@@ -1,4 +1,4 @@
-"""Searching and selling the catalog's flights."""
+"""Offering and selling the catalog's flights."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,111 +6,142 @@ from math import inf
 
 from statemachine import Clock
 from tripagent.agents import Scope
-from tripagent.domain.money import Money, by_currency
-from tripagent.domain.offers import Flight, FlightOffers, Leg
-from tripagent.domain.request import Journey, TripRequest
-from tripagent.planning.shortlist import Standing, shortlist
-from tripagent.suppliers.catalog.inventory import Catalog, FlightRow
-from tripagent.suppliers.catalog.stock import Demand
+from tripagent.domain.money import ExchangeRates, Money, by_currency
+from tripagent.domain.offers import Flight, FlightOffers, Leg, Segment
+from tripagent.domain.request import TripRequest
+from tripagent.planning.shortlist import DEPTHS
+from tripagent.rates import ReferenceRates
+from tripagent.suppliers.catalog.flight_search import FlightSearch
+from tripagent.suppliers.catalog.inventory import Catalog
+from tripagent.suppliers.catalog.rows import FlightRow
+from tripagent.suppliers.catalog.stock import Stock, holds
 from tripagent.suppliers.ledger import UNDATED, Ledger
 from tripagent.suppliers.ledger_sales import LedgerSeller, Sale
-
-SHORTLIST_DEPTH = 3
 
 
 class CatalogFlights(LedgerSeller[Flight]):
     name = "catalog"
 
-    def __init__(self, catalog: Catalog, ledger: Ledger, clock: Clock | None = None) -> None:
-        """With a clock, flights that have left cannot crowd later ones off the shortlist."""
+    def __init__(
+        self,
+        catalog: Catalog,
+        ledger: Ledger,
+        clock: Clock | None = None,
+        rates: ExchangeRates | None = None,
+    ) -> None:
+        """With a clock, flights that have left cannot crowd later ones off the shortlist.
+
+        The shortlist is exact for a planner that has the same rates.
+        """
         super().__init__(ledger)
         self._catalog = catalog
         self._clock = clock
+        self._rates = rates or ReferenceRates()
+
+    def charges_in(self, request: TripRequest) -> frozenset[str]:
+        routes = (route for each in request.journeys for route in self._catalog.routes_of(each))
+        charged = frozenset(code for route in routes for code in self._catalog.charged_on[route])
+        return charged or super().charges_in(request)
 
     async def find_flights(self, request: TripRequest, scope: Scope = Scope.CHOICE) -> FlightOffers:
-        if not request.journeys:
-            return FlightOffers()
-        out = self._rows(request.journeys[0])
-        home = self._rows(request.journeys[-1]) if request.flies_home else []
-        # Landing earlier, or leaving later, is an advantage only where the two days overlap.
-        first_home = min((row.leaves for row in home), default=inf)
-        last_landing = max((row.lands for row in out), default=-inf)
-
-        def outward(row: FlightRow) -> Standing:
-            drawbacks = (row.lands - row.leaves, row.stops, max(row.lands - first_home, -1))
-            return (row.cabin, row.currency, row.check_in), row.price, drawbacks
-
-        def homeward(row: FlightRow) -> Standing:
-            drawbacks = (row.lands - row.leaves, row.stops, max(last_landing - row.leaves, -1))
-            return (row.cabin, row.currency), row.price, drawbacks
-
-        seats, ledger = _seats(request), self._ledger
-        out = await seats.unsold(
-            ledger, out, lambda rows: shortlist(rows, outward, SHORTLIST_DEPTH)
-        )
-        if request.one_way:
-            return FlightOffers(whole=_flights(out, request))
-        home = await seats.unsold(
-            ledger, home, lambda rows: shortlist(rows, homeward, SHORTLIST_DEPTH)
-        )
-        return FlightOffers(apart=(_flights(out, request), _flights(home, request)))
-
-    def _rows(self, journey: Journey) -> list[FlightRow]:
-        start, end = journey.origin, journey.destination
+        seats, stock = request.party.size, Stock(self._ledger, UNDATED)
         now = self._clock.now().timestamp() if self._clock else -inf
-        return [
-            row
-            for origin in dict.fromkeys((*start.airports, start.code))
-            for destination in dict.fromkeys((*end.airports, end.code))
-            for row in self._catalog.flights_on(journey.depart_on, origin, destination)
-            if row.leaves > now
-        ]
+        search = FlightSearch(
+            self._catalog, request, scope, rates=self._rates, stock=stock, now=now
+        )
+        found = await stock.unsold(
+            search.shortlists,
+            DEPTHS[scope],
+            lambda journeys: ((row, seats) for rows in journeys for row in rows),
+        )
+        flights = tuple(tuple(_flight(row, seats) for row in rows) for rows in found)
+        return FlightOffers(whole=flights[0]) if request.one_way else FlightOffers(apart=flights)
 
     def _sale(self, offer: Flight, request: TripRequest) -> Sale | None:
         rows = [
             row
             for leg in offer.legs
             for row in self._catalog.flights_on(leg.departs_at.date(), leg.origin, leg.destination)
-            if leg.id.startswith(row.id) and _leg_id(row) == leg.id
+            if leg.id.startswith(row.id) and _is_flown_by(leg, row)
         ]
-        if len(rows) != len(offer.legs):
+        seats = request.party.size
+        if len(rows) != len(offer.legs) or not _keeps_terms(offer, rows, seats):
             return None
         return Sale(
-            charges=by_currency(_charge(row, request) for row in rows),
-            holds=tuple(hold for row in rows for hold in _seats(request).holds(row)),
+            charges=by_currency(_charge(row, seats) for row in rows),
+            holds=tuple(hold for row in rows for hold in holds(row, UNDATED, seats)),
         )
 
 
-def _seats(request: TripRequest) -> Demand[FlightRow]:
-    return Demand("flight", UNDATED, lambda _: request.party.size)
-
-
 def _leg_id(row: FlightRow) -> str:
-    """Holds the terms, so that a flight that has been changed counts as another one."""
-    route = f"{row.origin.code}-{row.destination.code}"
-    return f"{row.id}|{route}|{row.leaves}|{row.lands}|{row.stops}|{row.cabin}|{row.carrier}"
+    """Holds the schedule, so that a flight that has been changed counts as another one."""
+    route, traits = f"{row.origin.code}-{row.destination.code}", row.traits
+    return f"{row.id}|{route}|{row.leaves}|{row.lands}|{traits.stops}|{traits.cabin}|{row.carrier}"
 
 
-def _charge(row: FlightRow, request: TripRequest) -> Money:
-    return Money(amount=row.price * request.party.size, currency=row.currency)
+def _is_flown_by(leg: Leg, row: FlightRow) -> bool:
+    """The file may have come to say more than it did, but nothing else."""
+    return (
+        leg.id == _leg_id(row)
+        and leg.airlines in ((), row.traits.airlines)
+        and leg.flight_numbers in ((), row.numbers)
+    )
 
 
-def _flights(rows: Sequence[FlightRow], request: TripRequest) -> tuple[Flight, ...]:
-    legs = map(_leg, rows)
-    return tuple(
-        Flight(id=leg.id, legs=(leg,), charges=(_charge(row, request),))
-        for row, leg in zip(rows, legs, strict=True)
+def _keeps_terms(offer: Flight, rows: Sequence[FlightRow], seats: int) -> bool:
+    """Whether these rows still give all that the offer promised."""
+    if any((row.traits.checked_bags or 0) < (offer.checked_bags or 0) for row in rows):
+        return False
+    if not offer.refundable:
+        return True
+    if not all(row.traits.refundable for row in rows):
+        return False
+    if (promised := offer.refund_penalty) is None:
+        return True
+    fees = [fee for row in rows if (fee := row.refund_fee) and fee.currency == promised.currency]
+    return len(fees) == len(rows) and seats * sum(fee.amount for fee in fees) <= promised.amount
+
+
+def _charge(row: FlightRow, seats: int) -> Money:
+    return Money(amount=row.price * seats, currency=row.currency)
+
+
+def _flight(row: FlightRow, seats: int) -> Flight:
+    leg, traits, fee = _leg(row), row.traits, row.refund_fee
+    terms = (traits.checked_bags, traits.refundable, fee and fee.amount, *row.numbers)
+    stated = traits.airlines or any(term is not None for term in terms)
+    return Flight(
+        id="|".join(map(str, (leg.id, *terms, *traits.airlines))) if stated else leg.id,
+        legs=(leg,),
+        charges=(_charge(row, seats),),
+        checked_bags=traits.checked_bags,
+        refundable=traits.refundable,
+        refund_penalty=fee and Money(amount=fee.amount * seats, currency=fee.currency),
     )
 
 
 def _leg(row: FlightRow) -> Leg:
-    return Leg(
-        id=_leg_id(row),
+    whole = Segment(
         origin=row.origin.code,
         destination=row.destination.code,
         departs_at=datetime.fromtimestamp(row.leaves, row.origin.zone),
         arrives_at=datetime.fromtimestamp(row.lands, row.destination.zone),
-        stops=row.stops,
-        carrier=row.carrier,
-        cabin=row.cabin,
+        flight_number=row.numbers[0] if row.numbers else None,
+        carrier=row.carrier or row.airline,
+    )
+    # A row does not say where or when its connections are.
+    is_one_segment = len(row.numbers) == 1 or not (row.traits.stops or row.numbers)
+    return Leg(
+        id=_leg_id(row),
+        origin=whole.origin,
+        destination=whole.destination,
+        departs_at=whole.departs_at,
+        arrives_at=whole.arrives_at,
+        stops=row.traits.stops,
+        carrier=whole.carrier,
+        cabin=row.traits.cabin,
+        flight_numbers=row.numbers,
+        segments=(whole,) if is_one_segment else (),
+        airlines=row.traits.airlines,
+        operators=row.traits.operators,
     )

@@ -1,90 +1,75 @@
-"""The catalog in memory: plain tuples that share their values, indexed for searching."""
+"""The catalog in memory, indexed for searching."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
-from decimal import Decimal
 from operator import attrgetter
-from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
-from tripagent.domain.request import Cabin, Place
+from tripagent.domain.request import Journey, Place, Spot
 from tripagent.places import centre
+from tripagent.planning.demands import bearing
+from tripagent.suppliers.catalog.rows import City, FlightRow, StayRow, VenueRow
+from tripagent.suppliers.catalog.town import Town
 
-City = tuple[float, float]
-"""A city is known by its centre, since two can share a name and a country."""
-
-
-class Stop(NamedTuple):
-    code: str
-    """An airport's, or a city's where the file does not say which of its airports."""
-    zone: ZoneInfo
-
-
-class FlightRow(NamedTuple):
-    id: str
-    origin: Stop
-    destination: Stop
-    day: date
-    leaves: int
-    lands: int
-    """Both in seconds since the epoch."""
-    check_in: date
-    price: Decimal
-    currency: str
-    carrier: str
-    stops: int
-    cabin: Cabin
-    stock: int | None
-
-
-class StayRow(NamedTuple):
-    id: str
-    name: str
-    city: City
-    first_check_in: date
-    last_check_out: date
-    price: Decimal
-    currency: str
-    neighborhood: str | None
-    stars: float | None
-    sleeps: int
-    stock: int | None
-
-
+FLIGHT_KIND = attrgetter("traits.cabin", "currency", "check_in")
+"""On one route and day, only flights of one kind can stand in for each other."""
 _DAY = attrgetter("day")
 
 
 class Catalog:
-    """None stands for a file that is not there."""
-
     def __init__(
-        self, flights: Iterable[FlightRow] | None, stays: Iterable[StayRow] | None
+        self,
+        flights: Iterable[FlightRow] = (),
+        stays: Iterable[StayRow] = (),
+        venues: Iterable[VenueRow] = (),
     ) -> None:
-        self.has_flights = flights is not None
-        self.has_accommodations = stays is not None
         self._routes: dict[tuple[str, str], list[FlightRow]] = defaultdict(list)
-        self._cities: dict[City, dict[Hashable, list[StayRow]]] = defaultdict(dict)
-        for flight in flights or ():
+        for flight in flights:
             self._routes[flight.origin.code, flight.destination.code].append(flight)
         for route in self._routes.values():
-            route.sort(key=lambda row: (row.day, row.price, row.lands - row.leaves, row.stops))
-        for stay in sorted(stays or (), key=attrgetter("price")):
-            kind = stay.currency, stay.stars, stay.sleeps
-            self._cities[stay.city].setdefault(kind, []).append(stay)
+            route.sort(key=lambda row: (row.day, FLIGHT_KIND(row), row.price, row.discomfort))
+        self.charged_on = {
+            key: {row.currency for row in rows} for key, rows in self._routes.items()
+        }
+        """The currencies of each route."""
+        cities: dict[City, list[StayRow]] = defaultdict(list)
+        for stay in stays:
+            cities[stay.city].append(stay)
+        self._towns = {city: Town(rows) for city, rows in cities.items()}
+        self._venues: dict[City, dict[str, VenueRow]] = defaultdict(dict)
+        for venue in venues:
+            self._venues[venue.city][venue.name] = venue
+        self.has_flights = bool(self._routes)
+        self.has_accommodations = bool(self._towns)
+        self.has_places = bool(self._venues)
+
+    @property
+    def currencies(self) -> set[str]:
+        of_rooms = {kind.currency for town in self._towns.values() for kind in town.kinds}
+        return of_rooms.union(*self.charged_on.values())
 
     def flights_on(self, day: date, origin: str, destination: str) -> Sequence[FlightRow]:
+        """Kind by kind, and in each the cheapest first."""
         route = self._routes.get((origin, destination), [])
         return route[bisect_left(route, day, key=_DAY) : bisect_right(route, day, key=_DAY)]
 
-    def stays_in(self, place: Place, check_in: date, check_out: date) -> list[Iterator[StayRow]]:
-        """In queues of rows that are alike in currency, stars and size, the cheapest first."""
+    def routes_of(self, journey: Journey) -> list[tuple[str, str]]:
+        start, end = journey.origin, journey.destination
         return [
-            (
-                row
-                for row in rows
-                if row.first_check_in <= check_in < check_out <= row.last_check_out
-            )
-            for rows in self._cities.get(centre(place), {}).values()
+            (origin, destination)
+            for origin in dict.fromkeys((*start.airports, start.code))
+            for destination in dict.fromkeys((*end.airports, end.code))
+            if (origin, destination) in self._routes
         ]
+
+    def town(self, place: Place) -> Town:
+        return self._towns.get(centre(place)) or Town(())
+
+    def venue(self, name: str, place: Place) -> Spot | None:
+        """The agency's own place of this name in the city, unless the name fits several."""
+        venues = self._venues.get(centre(place), {})
+        meant = [venues[each] for each in sorted(bearing(name, venues))]
+        if len({venue.position for venue in meant}) != 1:
+            return None
+        return Spot(name=meant[0].name, position=meant[0].position)

@@ -26,6 +26,7 @@ _SYMBOLS = {
     "₹": "INR",
     "US$": "USD",
     "R$": "BRL",
+    "S/": "PEN",
     "¥": "JPY CNY",
     "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU DOP",
 }
@@ -42,6 +43,10 @@ def number(text: str, mark: Callable[[], str | None] = lambda: None) -> Decimal:
     decimal_mark = mark() if _DOUBTFUL.fullmatch(digits) else marks[0]
     if decimal_mark is None:
         raise BadRow("could hold thousands or decimals; write it with no thousands separator")
+    return with_mark(digits, decimal_mark)
+
+
+def with_mark(digits: str, decimal_mark: str) -> Decimal:
     return Decimal(digits.replace("," if decimal_mark == "." else ".", "").replace(",", "."))
 
 
@@ -74,27 +79,40 @@ def currency_code(text: str) -> str:
     return meant
 
 
+def is_currency_sign(text: str) -> bool:
+    return text in _SYMBOLS or text in _currencies()
+
+
 def price(
     text: str, stated: str | None, default: str, mark: Callable[[], str | None]
 ) -> tuple[Decimal, str]:
-    """The amount and its currency. A sign beside the amount must agree with the stated currency."""
+    found = money(text, stated, default, mark)
+    if not found.amount:
+        raise BadRow("is not above zero")
+    return found.amount, found.currency
+
+
+def money(text: str, stated: str | None, default: str, mark: Callable[[], str | None]) -> Money:
+    """A sign beside the amount must agree with the stated currency."""
     parts = _PRICE.fullmatch(text)
     if parts is None:
         raise BadRow("is not a number")
     sign = (parts[1] + parts[3]).strip().upper()
     currency = _signed(sign, stated, default) if sign else stated or default
 
-    def mark_here() -> str | None:
-        # Where there are no cents, a lone separator before three digits can only group.
-        grouping_only = get_currency_precision(currency) == 0
-        return mark() or (("." if "," in text else ",") if grouping_only else None)
+    def usual_mark() -> str | None:
+        """For a lone separator before three digits, if no other price shows what it is."""
+        match get_currency_precision(currency):
+            case 0:
+                return "." if "," in parts[2] else ","
+            case 3 if "." in parts[2]:
+                return "."
+        return None
 
-    amount = number(parts[2].strip(), mark_here)
+    amount = number(parts[2].strip(), lambda: mark() or usual_mark())
     if amount >= MAX_PRICE:
         raise BadRow("is too large")
-    if not (rounded := Money.of(amount, currency).amount):
-        raise BadRow("is not above zero")
-    return rounded, currency
+    return Money.of(amount, currency)
 
 
 def _signed(sign: str, stated: str | None, default: str) -> str:

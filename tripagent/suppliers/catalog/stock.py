@@ -1,64 +1,56 @@
-"""Shortlisting among the rows that are not sold out."""
+"""Shortlisting among the rows that are not sold out, with few questions to the ledger."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
-from tripagent.suppliers.catalog.inventory import FlightRow, StayRow
+from tripagent.suppliers.catalog.rows import FlightRow, StayRow
 from tripagent.suppliers.ledger import Hold, Ledger
 
 Row = TypeVar("Row", FlightRow, StayRow)
+Picked = TypeVar("Picked")
+Takings = Iterable[tuple[FlightRow | StayRow, int]]
+"""Rows, each with the number of seats or rooms that would be taken of it."""
 
 
-@dataclass(frozen=True)
-class Demand(Generic[Row]):
-    """What one party would take of any row of a file."""
+def holds(row: FlightRow | StayRow, days: range, units: int) -> tuple[Hold, ...]:
+    return tuple(Hold(_item(row), day, units, row.stock) for day in days)
 
-    kind: str
-    days: range
-    units: Callable[[Row], int]
 
-    def holds(self, row: Row) -> tuple[Hold, ...]:
-        return tuple(Hold(self._item(row), day, self.units(row), row.stock) for day in self.days)
+def _item(row: FlightRow | StayRow) -> str:
+    return f"{'flight' if isinstance(row, FlightRow) else 'stay'}:{row.id}"
+
+
+class Stock:
+    """What one search has learnt of the sales. Until it asks about a row, none are assumed."""
+
+    def __init__(self, ledger: Ledger, days: range) -> None:
+        self._ledger = ledger
+        self._days = days
+        self._sold: dict[FlightRow | StayRow, int] = {}
+
+    def has(self, row: FlightRow | StayRow, units: int) -> bool:
+        return row.stock is None or self._sold.get(row, 0) + units <= row.stock
+
+    def having(self, rows: Iterable[Row], units: int) -> list[Row]:
+        sold = self._sold.get
+        return [row for row in rows if row.stock is None or sold(row, 0) + units <= row.stock]
 
     async def unsold(
-        self, ledger: Ledger, rows: Sequence[Row], pick: Callable[[Sequence[Row]], list[Row]]
-    ) -> list[Row]:
-        """What `pick` takes from the rows that still have enough stock.
+        self, pick: Callable[[int], Picked], depth: int, takings: Callable[[Picked], Takings]
+    ) -> Picked:
+        """What `pick` takes at this depth, once none of it is sold out. It must heed `has`.
 
-        As a rule nothing that it picks is sold out, and the ledger is asked about those alone.
+        As a rule its first answer stands. If not, the ledger is asked ever further ahead.
         """
-        picked = pick(rows)
-        if len(await self._left(ledger, picked)) == len(picked):
-            return picked
-        return pick(await self._left(ledger, rows))
+        ahead = depth
+        while not await self._has_all(takings(picked := pick(depth))):
+            ahead *= 4
+            await self._has_all(takings(pick(ahead)))
+        return picked
 
-    async def first_unsold(
-        self, ledger: Ledger, queues: Sequence[Iterator[Row]], count: int
-    ) -> list[Row]:
-        """The first `count` rows of each queue that still have enough stock."""
-        found: list[list[Row]] = [[] for _ in queues]
-        step = count
-        while True:
-            batches = [
-                list(islice(queue, step)) if len(rows) < count else []
-                for queue, rows in zip(queues, found, strict=True)
-            ]
-            if not any(batches):
-                return [row for rows in found for row in rows[:count]]
-            left = {row.id for row in await self._left(ledger, list(chain(*batches)))}
-            for rows, batch in zip(found, batches, strict=True):
-                rows.extend(row for row in batch if row.id in left)
-            step *= 2
-
-    async def _left(self, ledger: Ledger, rows: Sequence[Row]) -> list[Row]:
-        sold = await ledger.sold([self._item(r) for r in rows if r.stock is not None], self.days)
-        return [
-            row
-            for row in rows
-            if row.stock is None or sold.get(self._item(row), 0) + self.units(row) <= row.stock
-        ]
-
-    def _item(self, row: Row) -> str:
-        return f"{self.kind}:{row.id}"
+    async def _has_all(self, takings: Takings) -> bool:
+        limited = [(row, units) for row, units in takings if row.stock is not None]
+        unknown = {_item(row): row for row, _ in limited if row not in self._sold}
+        sold = await self._ledger.sold(unknown, self._days)
+        self._sold.update((row, sold.get(item, 0)) for item, row in unknown.items())
+        return all(self.has(row, units) for row, units in limited)

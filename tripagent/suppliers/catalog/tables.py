@@ -1,19 +1,23 @@
-"""CSV, JSON and JSON Lines files, all as numbered rows of text under known columns."""
+"""CSV, Excel, JSON and JSON Lines files, all as numbered rows of text under known columns."""
 
 import csv
 import json
+import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from typing import TextIO
 
-SUFFIXES = (".csv", ".json", ".jsonl")
+SUFFIXES = (".csv", ".xlsx", ".json", ".jsonl")
+MAX_WARNINGS = 1000
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
+
+log = logging.getLogger(__name__)
 
 
 class CatalogError(Exception):
@@ -28,23 +32,28 @@ Row = tuple[int, Sequence[str] | BadRow]
 """A row's number, and its cells in the order of the table's columns."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     path: Path
     required: tuple[str, ...]
     optional: tuple[str, ...]
-    ignored: set[str] = field(default_factory=set)
+    _ignored: set[str] = field(default_factory=set)
     """The columns met so far that mean nothing here."""
+    _warnings: int = 0
 
     @property
     def columns(self) -> tuple[str, ...]:
         return self.required + self.optional
 
     def rows(self) -> Iterator[Row]:
-        read = {".csv": self._csv, ".json": self._json, ".jsonl": self._json_lines}
+        read = {".json": self._json, ".jsonl": self._json_lines}
+        suffix = self.path.suffix.lower()
         try:
+            if suffix == ".xlsx":
+                yield from self._workbook()
+                return
             with self.path.open(encoding="utf-8-sig", newline="") as file:
-                yield from read[self.path.suffix.lower()](file)
+                yield from read.get(suffix, self._csv)(file)
         except UnicodeDecodeError:
             raise self.error("it is not UTF-8 text; save it as UTF-8") from None
         except OSError as error:
@@ -59,11 +68,60 @@ class Table:
     def error(self, cause: str) -> CatalogError:
         return CatalogError(f"{self.path}: {cause}")
 
+    def warn(self, doubt: str) -> None:
+        self._warnings += 1
+        if self._warnings <= MAX_WARNINGS:
+            log.warning("%s: %s", self.path, doubt)
+
+    def sum_up(self) -> None:
+        if self._warnings > MAX_WARNINGS:
+            log.warning("%s: %d more warnings", self.path, self._warnings - MAX_WARNINGS)
+        if self._ignored:
+            log.warning("%s: these columns are ignored: %s", self.path, sorted(self._ignored)[:20])
+
+    @cached_property
+    def _sheet(self) -> tuple[int, list[list[str]]]:
+        """The workbook's first sheet that has the header, and how many rows lie above and in it."""
+        from tripagent.suppliers.catalog.workbook import NoWorkbook, sheets_of
+
+        try:
+            sheets = sheets_of(self.path)
+        except NoWorkbook as fault:
+            raise self.error(str(fault)) from None
+        fewest, headed = list(self.required), {}
+        for name, rows in sheets.items():
+            missing = [self._missing(cells) for cells in rows[:_LINES_ABOVE_HEADER]]
+            fewest = min([fewest, *missing], key=len)
+            if [] in missing:
+                headed[name] = missing.index([]) + 1, rows
+        if not headed:
+            raise self._no_header(fewest)
+        first, *others = headed
+        if others:
+            self.warn(f"only the sheet {first!r} is read; these are ignored: {others}")
+        return headed[first]
+
+    def _workbook(self) -> Iterator[Row]:
+        above, rows = self._sheet
+        header = rows[above - 1]
+        pick = self._picker(header)
+        for number, cells in enumerate(rows[above:], above + 1):
+            if cells != header and "".join(cells).strip():
+                yield number, pick(cells)
+
+    def _picker(self, header: list[str]) -> Callable[[list[str]], Sequence[str]]:
+        """Puts a row's cells in the order of the table's columns."""
+        pick = itemgetter(*(-1 if at is None else at for at in self._positions(header)))
+        padding = [""] * len(header)
+        return lambda cells: pick(cells + padding)
+
+    def _no_header(self, missing: list[str]) -> CatalogError:
+        return self.error(f"no header row names these columns: {', '.join(missing)}")
+
     def _csv(self, file: TextIO) -> Iterator[Row]:
         above, delimiter, header = self._find_header(file)
         width = max(index for index, name in enumerate(header, 1) if name.strip())
-        pick = itemgetter(*(width if at is None else at for at in self._positions(header)))
-        padding = [""] * (width + 1)
+        pick = self._picker(header)
         file.seek(0)
         lines = islice(file, above, None)
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -76,7 +134,7 @@ class Table:
                         BadRow(f"it has more cells than the header; quote any {delimiter!r}"),
                     )
                 elif cells != header and "".join(cells).strip():
-                    yield number, pick(cells + padding)
+                    yield number, pick(cells)
         except csv.Error as error:
             raise self.error(
                 f"row {number + 1} is not valid CSV ({error}); check its quotes"
@@ -94,7 +152,7 @@ class Table:
                 if not (missing := self._missing(cells)):
                     return number, delimiter, cells
                 fewest = min(fewest, missing, key=len)
-        raise self.error(f"no header row names these columns: {', '.join(fewest)}")
+        raise self._no_header(fewest)
 
     def _missing(self, names: Iterable[str]) -> list[str]:
         present = set(map(_column_key, names))
@@ -106,7 +164,7 @@ class Table:
         for column, key in zip(self.columns, known, strict=True):
             if keys.count(key) > 1:
                 raise self.error(f"the column {column} is there twice")
-        self.ignored.update(
+        self._ignored.update(
             n for n, key in zip(names, keys, strict=True) if key and key not in known
         )
         return [keys.index(key) if key in keys else None for key in known]
@@ -146,19 +204,19 @@ class Table:
             elif record:
                 values = list(record.values())
                 cells = [None if at is None else values[at] for at in positions(tuple(record))]
-                if all(cell is None or isinstance(cell, str) for cell in cells):
-                    yield number, [cell or "" for cell in cells]
+                if not any(isinstance(cell, list | dict) for cell in cells):
+                    yield number, ["" if cell is None else str(cell) for cell in cells]
                 else:
-                    yield number, BadRow("one of its values is neither text nor a number")
+                    yield number, BadRow("one of its values is a list or an object")
 
 
 def _column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def _plainly_decimal(number: str) -> str:
-    """A JSON number's point is never a thousands separator, and a fourth decimal says so."""
+def plainly_decimal(number: str) -> str:
+    """A stored number's point is never a thousands separator, and a fourth decimal says so."""
     return f"{number}0" if re.search(r"\.\d{3}$", number) else number
 
 
-_DECODER = json.JSONDecoder(parse_float=_plainly_decimal, parse_int=str, parse_constant=str)
+_DECODER = json.JSONDecoder(parse_float=plainly_decimal, parse_int=str, parse_constant=str)

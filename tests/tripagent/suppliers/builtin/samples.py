@@ -1,6 +1,7 @@
 from datetime import date
 
 from tests.tripagent.requests import request_of
+from tripagent.agents import Scope
 from tripagent.domain.offers import AccommodationOffers
 from tripagent.domain.purchases import Order
 from tripagent.places import find_places
@@ -41,9 +42,16 @@ async def buy(supplier, offer, wanted, key):
 
 
 async def searched(wanted, airline, hotels, rates=None):
-    flights = await airline.find_flights(wanted)
+    found = await _planned(wanted, airline, hotels, rates, Scope.CHOICE)
+    if found.options:
+        return found
+    return await _planned(wanted, airline, hotels, rates, Scope.NEAR_MISSES)
+
+
+async def _planned(wanted, airline, hotels, rates, scope):
+    flights = await airline.find_flights(wanted, scope)
     stays = []
     for stay in sorted(stays_needed(wanted, flights), key=lambda stay: stay.check_in):
-        stays += (await hotels.find_accommodations(wanted, stay)).stays
+        stays += (await hotels.find_accommodations(wanted, stay, scope)).stays
     rooms = AccommodationOffers(stays=stays)
     return plan(wanted, flights, rooms, rates=rates or ReferenceRates(), lost=(), id_prefix="")

@@ -1,9 +1,10 @@
 import csv
 import json
+from dataclasses import asdict
 from datetime import date
 from decimal import Decimal
-from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,7 +15,8 @@ HEADER, FIRST, SECOND = FLIGHTS.splitlines()
 
 
 def rows(catalog):
-    return [*catalog.flights_on(OUT, "ICN", "NRT"), *catalog.flights_on(HOME, "NRT", "ICN")]
+    found = [*catalog.flights_on(OUT, "ICN", "NRT"), *catalog.flights_on(HOME, "NRT", "ICN")]
+    return [SimpleNamespace(**asdict(row)) for row in found]
 
 
 def dated(out, home):
@@ -130,7 +132,7 @@ def test_one_file_is_enough_and_defaults_fill_its_gaps(tmp_path):
         tmp_path, accommodations=STAYS.replace("price_per_night", "Price Per Night")
     )
     assert (catalog.has_flights, catalog.has_accommodations) == (False, True)
-    (row,) = chain(*catalog.stays_in(request(destination="HND").destination, OUT, HOME))
+    (row,) = catalog.town(request(destination="HND").destination).rows
     assert (row.currency, row.sleeps, row.last_check_out) == ("USD", 2, date(2027, 5, 31))
 
 
@@ -141,5 +143,5 @@ def test_a_misspelt_column_is_pointed_out(tmp_path, caplog):
 
 def test_the_example_catalog_reads_with_no_warning(caplog):
     catalog = read_catalog(Path(__file__).parents[4] / "examples" / "catalog", "USD")
-    assert len([*chain(*catalog.stays_in(request().destination, OUT, HOME))]) == 4
+    assert len(catalog.town(request().destination).rows) == 4
     assert caplog.messages == []

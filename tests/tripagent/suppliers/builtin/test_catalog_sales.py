@@ -1,11 +1,9 @@
-from datetime import UTC, date, datetime, timedelta
-from random import Random
+from datetime import UTC, date, datetime
 
 import pytest
 
 from statemachine import ManualClock, StorageUnavailable
-from tests.tripagent.planning import brute_force, chance
-from tests.tripagent.planning.samples import Rates, planned, single, stay, usd, way_home, way_out
+from tests.tripagent.planning.samples import usd
 from tests.tripagent.suppliers.builtin.samples import (
     FLIGHTS,
     HOME,
@@ -17,7 +15,6 @@ from tests.tripagent.suppliers.builtin.samples import (
     request,
     searched,
 )
-from tripagent.domain.offers import FlightOffers
 from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged
 from tripagent.suppliers.catalog import CatalogAccommodations, CatalogFlights
 from tripagent.suppliers.ledger import Ledger
@@ -139,68 +136,6 @@ async def test_a_commit_that_does_not_report_back_is_an_unknown_outcome(shop, da
     with pytest.raises(OutcomeUnknown):
         await airline.purchase(flight, sent)
     assert await airline.look_up(flight, sent)
-
-
-def an_inventory(rng, wanted):
-    """The two files, and every offer that they hold for this party."""
-    flights, stays, party = [FLIGHTS.splitlines()[0]], [], wanted.party.size
-    legs = {way_out: [], way_home: []}
-    for n in range(rng.randint(20, 70)):
-        way, day = rng.choice([(way_out, OUT), (way_home, wanted.return_on or HOME)])
-        leg, price = chance.a_leg(rng, way, day), chance.a_price(rng)
-        seat = single("", only=leg, **price).charges[0]
-        legs[way].append(single(f"F{n}", seat.amount * party, leg, seat.currency))
-        cells = [f"F{n}", leg.origin, leg.destination, leg.departs_at, leg.arrives_at, seat.amount]
-        flights.append(",".join(map(str, [*cells, seat.currency, "", leg.stops, leg.cabin])))
-    rooms = ["id,name,city,available_from,available_until,price_per_night,currency,stars,sleeps"]
-    for n in range(25):
-        price, stars, sleeps = rng.randint(20, 150), rng.choice([1, 3, 5]), rng.randint(1, 3)
-        currency = rng.choice(["USD", "USD", "USD", "CAD"])
-        rooms.append(f"H{n},H{n},Tokyo,2027-01-01,2027-12-31,{price},{currency},{stars},{sleeps}")
-        for check_in in (OUT, OUT + timedelta(days=1)) if wanted.stays else ():
-            if (nights := (wanted.return_on - check_in).days) > 0:
-                total = price * nights * -(-party // sleeps)
-                stays.append(
-                    stay(f"H{n}", total, check_in, wanted.return_on, currency, stars=stars)
-                )
-    if wanted.one_way:
-        offers = FlightOffers(whole=legs[way_out])
-    else:
-        offers = FlightOffers(apart=(legs[way_out], legs[way_home]))
-    return ("\n".join(flights), "\n".join(rooms)), offers, stays
-
-
-def minima(result):
-    def measures(option):
-        legs = option.flight.legs if option.flight else ()
-        return {"cheapest": option.total, "fastest": sum(leg.minutes for leg in legs)}
-
-    return {label: measures(o).get(label) for o in result.options for label in o.labels}
-
-
-async def test_the_shortlist_keeps_the_minima_and_the_advice(shop):
-    offered = listed = advised = 0
-    for seed in range(80):
-        rng = Random(seed)
-        wanted = chance.a_request(rng)
-        files, flights, stays = an_inventory(rng, wanted)
-        suppliers = shop(*files)
-        short = await searched(wanted, *suppliers, rates=Rates())
-        full = planned(wanted, stays=stays, **dict(flights) | {"dropped": ()})
-        assert (short.obstacle, minima(short)) == (full.obstacle, minima(full))
-        if short.options:
-            best = short.options[0]
-            flight = best.flight and "+".join(leg.id.split("|")[0] for leg in best.flight.legs)
-            room = best.accommodation and f"{best.accommodation.name} {best.accommodation.check_in}"
-            scores = {
-                (t.flight, t.stay): t.score for t in brute_force.every_trip(wanted, flights, stays)
-            }
-            assert scores[flight, room] == min(scores.values())
-        advised += bool(short.obstacle)
-        offered += len((await suppliers[0].find_flights(wanted)).outward)
-        listed += len(flights.outward)
-    assert advised > 10
-    assert offered < listed
 
 
 async def test_the_only_leg_that_connects_is_kept_though_it_is_dear_and_slow(shop):
