@@ -161,8 +161,35 @@ async def test_a_child_who_has_a_birthday_on_the_trip_is_booked(app, airline, ag
     trip = await app.ask(criteria={"children": 1, "child_ages": [age]})
 
     trip = await app.book(trip, travellers=travellers)
-    if trip["state"] == "Sent":  # the fare for the older child is another offer
-        assert "birthday" in trip["notice"]
-        trip = await app.book(trip, travellers=travellers)
 
     assert (trip["state"], len(airline.ledger)) == ("Booked", 1)
+
+
+async def test_a_trip_with_flexible_dates_is_booked_on_its_options_dates(app, airline, hotels):
+    window = {"depart_on": "2027-05-07", "depart_until": "2027-05-09", "nights": 4}
+    criteria = {"origin": "ICN", "destination": "HND"} | window
+    # Only the last day has flights, so that the option's dates are not the request's.
+    airline.tamper = lambda offers: [each for each in offers if "2027-05-13" in str(each["slices"])]
+
+    trip = await app.book(await app.ask(None, criteria=criteria, email="noop@example.com"))
+
+    assert trip["state"] == "Booked"
+    assert [sale.record["checkout"] for sale in hotels.held] == ["2027-05-13"]
+
+
+async def test_a_birthday_that_makes_the_fare_dearer_is_explained_and_then_booked(app, airline):
+    def by_age(offers):
+        is_seated = all(who["type"] != "infant_without_seat" for who in offers[0]["passengers"])
+        airline.fares[0].price = offers[0]["total_amount"] = "299.00" if is_seated else "280.00"
+        return offers
+
+    airline.tamper = by_age
+    travellers = [RITA, RITA | {"given_name": "Eva", "born_on": "2025-05-10"}]
+    sent = await app.ask(criteria={"children": 1, "child_ages": [1]})
+
+    trip = await app.book(sent, travellers=travellers)
+
+    assert (trip["state"], airline.ledger) == ("Sent", [])
+    assert "birthday" in trip["notice"]
+    trip = await app.book(trip, travellers=travellers)
+    assert (trip["state"], trip["booking"]["total"]["amount"]) == ("Booked", "719.00")

@@ -62,7 +62,8 @@ def _purchase_of(name: str | None) -> dict[str, Any]:
 
     def settle(attempt: Attempt[Booking], resolution: Resolution) -> Purchase:
         bill, chosen = bill_of(attempt), chosen_parts(attempt.state)[name or attempt.item]
-        if resolution.done and resolution.reference in (p.reference for p in bill.bought.values()):
+        earlier = {purchase.reference for purchase in bill.bought.values()}
+        if resolution.done and resolution.reference in earlier:
             # Most likely the resolution of an earlier stay, sent a second time.
             raise Refused("that is an earlier accommodation's reference", state=Booking.__name__)
         return purchasing.settle(attempt, chosen, bill.quotes[chosen.name], resolution)
