@@ -18,7 +18,7 @@ class Money(Value):
     @classmethod
     def of(cls, amount: Decimal | int | str, currency: str) -> Self:
         """The amount, rounded to the currency's smallest unit."""
-        rounded = Decimal(amount).quantize(_smallest_unit(currency), ROUND_HALF_UP)
+        rounded = Decimal(amount).quantize(smallest_unit(currency), ROUND_HALF_UP)
         return cls(amount=rounded, currency=currency)
 
     def __add__(self, other: "Money") -> "Money":
@@ -28,7 +28,7 @@ class Money(Value):
 
 
 @cache
-def _smallest_unit(currency: str) -> Decimal:
+def smallest_unit(currency: str) -> Decimal:
     return Decimal(1).scaleb(-get_currency_precision(currency))
 
 

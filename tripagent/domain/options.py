@@ -118,6 +118,8 @@ class Plan(Value):
     obstacle: Reason | None = None
     """When nothing fits: which limit is in the way, and what value would fit."""
     dropped: tuple[Dropped, ...] = ()
+    caveat: Reason | None = None
+    """What the search could not do, such as try every day or find a venue."""
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """From offers to options, exactly and with no I/O. See docs/options.md."""
 
-from tripagent.planning.planner import plan
+from tripagent.planning.planner import DoesNotFit, Planner
 from tripagent.planning.screening import stays_needed
 
-__all__ = ["plan", "stays_needed"]
+__all__ = ["DoesNotFit", "Planner", "stays_needed"]

@@ -1,15 +1,20 @@
-"""Which combinations are offered: the three minima, then others that differ in a useful way."""
+"""Which trips are offered: the three minima, then others that differ in a way that matters."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from math import floor
 
 from tripagent.domain.options import Label
-from tripagent.domain.request import TripRequest
-from tripagent.planning.pool import Candidate, Combination, Pool
-from tripagent.planning.search import BY_PRICE, BY_TIME, BY_VALUE, Ranking, best
+from tripagent.planning import likeness
+from tripagent.planning.likeness import Likeness, barring
+from tripagent.planning.pool import Bar, Candidate, Combination, Pool
+from tripagent.planning.prices import coarse
+from tripagent.planning.search import BY_PRICE, BY_TIME, BY_VALUE, Search
 
-MAX_OPTIONS = 5
+AT_A_TIME = 5
+CLOSER_BY_KM = 2
+
+Admit = Callable[[Candidate], bool]
 
 
 @dataclass(slots=True)
@@ -20,81 +25,131 @@ class Choice:
     labels: tuple[Label, ...] = ()
 
 
-def choose(pool: Pool, request: TripRequest) -> list[Choice]:
-    rankings: dict[Label, Ranking] = {"best_value": BY_VALUE, "cheapest": BY_PRICE}
-    if request.journeys:
-        rankings["fastest"] = BY_TIME
-    choices: list[Choice] = []
-    for label, ranking in rankings.items():
-        found = best(pool, request, ranking)
-        if found is None:
+@dataclass(frozen=True, slots=True)
+class _Variation:
+    """The best value among the trips that differ in one way from all that are on offer."""
+
+    merit: str
+    unlike: tuple[Likeness, ...] = (likeness.alike,)
+    narrow: Callable[[Sequence[Combination]], Admit | None] | None = None
+    """Which parts it may have. None from this means that there is nothing to gain."""
+    most: int = 1
+
+
+class Chooser:
+    def __init__(self, pool: Pool, parts: Sequence[Candidate]) -> None:
+        self._pool, self._parts = pool, parts
+        self._search = Search(pool, parts, pool.request.limits)
+        self._bars: dict[tuple[Combination, Likeness], Bar] = {}
+
+    def first(self) -> list[Choice]:
+        """Fewer than five if the rest would be the same again for a little more."""
+        choices = self._labelled()
+        offered = [choice.combination for choice in choices]
+        if choices:
+            choices += self._varied(offered, _VARIATIONS, AT_A_TIME - len(choices))
+        return choices
+
+    def more(self, offered: Sequence[Combination], count: int) -> list[Choice]:
+        return list(self._varied(list(offered), (*_VARIATIONS, _ANY_OTHER), count))
+
+    def _labelled(self) -> list[Choice]:
+        currency = self._pool.request.currency
+        minima: list[tuple[Label, Combination | None, Callable[[Combination], object]]] = [
+            ("cheapest", self._search.best(BY_PRICE), lambda trip: coarse(_price(trip), currency))
+        ]
+        if self._pool.request.journeys:
+            minima.append(("fastest", self._search.best(BY_TIME), _minutes))
+        if (best_value := self._search.best(BY_VALUE)) is None:
             return []
-        rank = _measure(found, ranking)
-        equals = (choice for choice in choices if _measure(choice.combination, ranking) == rank)
-        if equal := next(equals, None):
-            equal.labels += (label,)
-        else:
-            choices.append(Choice(found, label, (label,)))
+        choices = [Choice(best_value, "best_value", ("best_value",))]
+        for label, found, measure in minima:
+            assert found is not None, "the same trips fit under every ranking"
+            equals = (each for each in choices if measure(each.combination) == measure(found))
+            if equal := next(equals, None):
+                equal.labels += (label,)
+            else:
+                choices.append(Choice(found, label, (label,)))
+        return choices
 
-    for merit, narrow, repeats in _VARIATIONS:
-        for _ in range(min(repeats, MAX_OPTIONS - len(choices))):
-            narrowed = narrow(pool, [choice.combination for choice in choices])
-            if (found := best(narrowed, request, BY_VALUE)) is None:
-                break
-            choices.append(Choice(found, merit))
-    return choices
+    def _varied(
+        self, offered: list[Combination], variations: Sequence[_Variation], count: int
+    ) -> Iterator[Choice]:
+        enough = len(offered) + count
+        for variation in variations:
+            for _ in range(min(variation.most, enough - len(offered))):
+                if (found := self._best_of(variation, offered)) is None:
+                    break
+                offered.append(found)
+                yield Choice(found, variation.merit)
 
-
-def _measure(combination: Combination, ranking: Ranking) -> object:
-    parts = (combination.first, combination.second, combination.lodging)
-    return sum(ranking(part)[0] for part in parts)
-
-
-def _fewer_stops(pool: Pool, chosen: Sequence[Combination]) -> Pool:
-    fewest = min(combination.stops for combination in chosen)
-    return _flights_where(pool, lambda part: part.stops < fewest)
-
-
-def _more_stars(pool: Pool, chosen: Sequence[Combination]) -> Pool:
-    most = max(combination.lodging.stars for combination in chosen)
-    return replace(pool, stays=[part for part in pool.stays if part.stars >= floor(most) + 1])
-
-
-def _other_stay(pool: Pool, chosen: Sequence[Combination]) -> Pool:
-    seen = {stay.property_id for combination in chosen if (stay := combination.lodging.stay)}
-    others = [part for part in pool.stays if part.stay and part.stay.property_id not in seen]
-    return replace(pool, stays=others)
+    def _best_of(self, variation: _Variation, offered: list[Combination]) -> Combination | None:
+        search = self._search
+        if variation.narrow:
+            if (admit := variation.narrow(offered)) is None:
+                return None
+            search = Search(self._pool, filter(admit, self._parts), self._pool.request.limits)
+        wanted = [(trip, like) for trip in offered for like in variation.unlike]
+        self._bars |= {key: barring(*key) for key in wanted if key not in self._bars}
+        return search.best(BY_VALUE, [self._bars[key] for key in wanted])
 
 
-def _other_flights(pool: Pool, chosen: Sequence[Combination]) -> Pool:
-    """Another fare on the same aircraft is not another flight."""
-    seen = {_leg_ids(combination.first) for combination in chosen if not combination.second.flight}
-    pairs = {(each.first.id, each.second.id) for each in chosen if each.second.flight}
-    whole = [part for part in pool.whole if _leg_ids(part) not in seen]
-    return replace(pool, whole=whole, barred=pool.barred | pairs)
+def _price(trip: Combination) -> int:
+    return sum(part.price for part in trip)
 
 
-def _all_new(pool: Pool, chosen: Sequence[Combination]) -> Pool:
-    return _other_stay(_other_flights(pool, chosen), chosen)
+def _minutes(trip: Combination) -> int:
+    return sum(part.minutes for part in trip)
 
 
-def _flights_where(pool: Pool, keep: Callable[[Candidate], bool]) -> Pool:
-    whole, outward, homeward = (
-        list(filter(keep, parts)) for parts in (pool.whole, pool.outward, pool.homeward)
-    )
-    return replace(pool, whole=whole, outward=outward, homeward=homeward)
+def _other_dates(offered: Sequence[Combination]) -> Admit:
+    taken = {trip[0].later for trip in offered}
+    return lambda part: part.later not in taken
 
 
-def _leg_ids(part: Candidate) -> tuple[str, ...]:
-    return tuple(leg.id for leg in part.flight.legs) if part.flight else ()
+def _fewer_stops(offered: Sequence[Combination]) -> Admit | None:
+    fewest = min(max(map(_most_stops, trip)) for trip in offered)
+    return (lambda part: _most_stops(part) < fewest) if fewest else None
 
 
-# Each leaves out everything chosen so far, so no option can come twice.
+def _most_stops(part: Candidate) -> int:
+    return max((leg.stops for leg in part.legs), default=0)
+
+
+def _more_stars(offered: Sequence[Combination]) -> Admit | None:
+    ratings = ([floor(p.stay.stars or 0) for p in trip if p.stay] for trip in offered)
+    most = max(min(stars, default=5) for stars in ratings)
+    return (lambda part: not part.stay or (part.stay.stars or 0) >= most + 1) if most < 5 else None
+
+
+def _closer(offered: Sequence[Combination]) -> Admit | None:
+    distances = ([part.distance_km or 0 for part in trip] for trip in offered)
+    within = min(map(max, distances)) - CLOSER_BY_KM
+
+    def is_closer(part: Candidate) -> bool:
+        return not part.stay or (part.distance_km is not None and part.distance_km <= within)
+
+    return is_closer if within > 0 else None
+
+
+def _flexible(offered: Sequence[Combination]) -> Admit | None:
+    return None if any(all(map(_can_be_undone, trip)) for trip in offered) else _can_be_undone
+
+
+def _can_be_undone(part: Candidate) -> bool:
+    return bool(part.stay.free_cancellation if part.stay else part.flight and part.flight.refundable)
+
+
 _VARIATIONS = (
-    ("fewer_stops", _fewer_stops, 1),
-    ("more_stars", _more_stars, 1),
-    ("other_stay", _other_stay, 1),
-    ("all_new", _all_new, MAX_OPTIONS),
-    ("other_flights", _other_flights, MAX_OPTIONS),
-    ("other_stay", _other_stay, MAX_OPTIONS),
+    _Variation("other_dates", narrow=_other_dates, most=2),
+    _Variation("fewer_stops", narrow=_fewer_stops),
+    _Variation("other_times", (likeness.same_times,)),
+    _Variation("more_stars", narrow=_more_stars),
+    _Variation("closer", narrow=_closer),
+    _Variation("flexible", narrow=_flexible),
+    _Variation("different", (likeness.alike_flights, likeness.same_properties), most=AT_A_TIME),
+    _Variation("different", (likeness.alike, likeness.same_properties), most=AT_A_TIME),
+    _Variation("different", most=AT_A_TIME),
+    _Variation("different", (likeness.twins,), most=AT_A_TIME),
 )
+_ANY_OTHER = _Variation("different", (likeness.identical,), most=AT_A_TIME)

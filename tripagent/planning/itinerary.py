@@ -1,13 +1,14 @@
 """How legs and nights make up a trip."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 
 from tripagent.domain.money import by_currency
-from tripagent.domain.offers import Flight
+from tripagent.domain.offers import Flight, Leg
+from tripagent.domain.request import TripRequest
 
 NIGHT_ENDS_AT_HOUR = 4
-_JOINT = "+"
+JOINT = "+"
 
 
 def check_in_after(landing: datetime) -> date:
@@ -15,25 +16,59 @@ def check_in_after(landing: datetime) -> date:
     return landing.date() - timedelta(days=landing.hour < NIGHT_ENDS_AT_HOUR)
 
 
-def paired(outward: Flight, homeward: Flight) -> Flight:
-    """Two legs that are sold apart, as one flight on the terms that hold for both."""
-    bags = [leg.checked_bags for leg in (outward, homeward) if leg.checked_bags is not None]
-    refunds = {outward.refundable, homeward.refundable}
-    penalties = by_currency(leg.refund_penalty for leg in (outward, homeward) if leg.refund_penalty)
+def joined(singles: Sequence[Flight]) -> Flight:
+    """Legs that are sold apart, as one flight on the terms that hold for them all."""
+    if len(singles) == 1:
+        return singles[0]
+    bags = [each.checked_bags for each in singles if each.checked_bags is not None]
+    fares, refunds = {each.fare for each in singles}, {each.refundable for each in singles}
+    refundable = False if False in refunds else None if None in refunds else True
+    fees = [each.refund_penalty for each in singles if each.refund_penalty]
+    # The fees of some legs, or of one currency, would pass for the whole fee.
+    is_whole_fee = refundable and len(fees) == len(singles) and len(by_currency(fees)) == 1
     return Flight(
-        id=f"{outward.id}{_JOINT}{homeward.id}",
-        legs=outward.legs + homeward.legs,
-        charges=by_currency(outward.charges + homeward.charges),
-        fare=outward.fare if outward.fare == homeward.fare else None,
-        checked_bags=min(bags) if len(bags) == 2 else None,
-        refundable=False if False in refunds else None if None in refunds else True,
-        refund_penalty=penalties[0] if len(penalties) == 1 else None,
-        needs_passports=outward.needs_passports or homeward.needs_passports,
+        id=JOINT.join(each.id for each in singles),
+        legs=tuple(leg for each in singles for leg in each.legs),
+        charges=by_currency(charge for each in singles for charge in each.charges),
+        fare=fares.pop() if len(fares) == 1 else None,
+        checked_bags=min(bags) if len(bags) == len(singles) else None,
+        refundable=refundable,
+        refund_penalty=by_currency(fees)[0] if is_whole_fee else None,
+        needs_passports=any(each.needs_passports for each in singles),
+        added_bags=max(each.added_bags for each in singles),
     )
 
 
-def halves(paired_id: str) -> Iterator[tuple[str, str]]:
-    """The ids that `paired` may have joined: more than one pair if they hold the joint too."""
-    for index, character in enumerate(paired_id):
-        if character == _JOINT:
-            yield paired_id[:index], paired_id[index + 1 :]
+def splits(joined_id: str, apart: Sequence[Sequence[Flight]]) -> Iterator[tuple[Flight, ...]]:
+    """The single legs that `joined` would give this id: several ways if ids hold the joint too."""
+    first, *later = apart
+    for single in first:
+        if not later and joined_id == single.id:
+            yield (single,)
+        elif later and joined_id.startswith(single.id + JOINT):
+            rest = joined_id.removeprefix(single.id + JOINT)
+            yield from ((single, *others) for others in splits(rest, later))
+
+
+def other_airports(request: TripRequest, legs: Sequence[Leg]) -> Iterator[tuple[int, str, str]]:
+    """Each journey that leaves a city which is reached at another airport, and both in time order."""
+    for journey, leg in enumerate(legs):
+        if goes_on(request, journey) and (landed := legs[journey - 1].destination) != leg.origin:
+            yield journey, landed, leg.origin
+        if comes_home(request, journey) and legs[0].origin != leg.destination:
+            yield 0, legs[0].origin, leg.destination
+
+
+def goes_on(request: TripRequest, journey: int) -> bool:
+    """Whether this journey leaves from the city in which the one before it landed."""
+    return journey > 0 and _meet(request, journey - 1, journey)
+
+
+def comes_home(request: TripRequest, journey: int) -> bool:
+    """Whether this journey is the last, and lands in the city that the first one left."""
+    return 0 < journey == len(request.journeys) - 1 and _meet(request, journey, 0)
+
+
+def _meet(request: TripRequest, landing: int, leaving: int) -> bool:
+    there, here = request.journeys[landing].destination, request.journeys[leaving].origin
+    return (there.name, there.country) == (here.name, here.country)

@@ -1,155 +1,141 @@
-"""When nothing fits: the fewest limits that must give way, and by how little."""
+"""What is said when nothing fits: what would, or else what is missing."""
 
-from collections.abc import Iterator, Mapping
-from decimal import ROUND_CEILING, Decimal
-from itertools import combinations
-from typing import get_args
+from collections.abc import Iterator
+from decimal import Decimal
+from math import inf
 
 from tripagent.domain.money import Money
-from tripagent.domain.reasons import Given, Reason, Several
-from tripagent.domain.request import Cabin, TripRequest
-from tripagent.planning.pool import ZERO, Candidate, Pool
-from tripagent.planning.screening import Screen
-from tripagent.planning.search import Ranking, best, smallest_unit
+from tripagent.domain.reasons import Reason, Several
+from tripagent.domain.request import TripRequest
+from tripagent.planning.demands import minute_of
+from tripagent.planning.network import Network
+from tripagent.planning.pool import Limit, Pool
+from tripagent.planning.remedies import Remedy, remedies
 from tripagent.planning.wording import because
 
-Limit = Decimal | int | str | None
-Remedy = dict[str, Limit]
-"""New values for limits of the request, with all of which a trip fits."""
 
-LIMITS = (
-    "flight_budget",
-    "accommodation_budget",
-    "nightly_budget",
-    "total_budget",
-    "max_stops",
-    "min_stars",
-)
-
-
-def obstacle(pool: Pool, request: TripRequest, screen: Screen) -> Reason:
-    ways = [
-        Several.of(*(_change(request, name, value) for name, value in remedy.items()))
-        for remedy in remedies(pool, request)
-    ]
+def obstacle(pool: Pool) -> Reason:
+    ways = [Several.of(*_changes(pool.request, remedy)) for remedy in remedies(pool)]
     if not ways:
-        return _shortage(pool, request, screen)
+        return _shortage(pool)
     return because("nothing_fits", changes=Several.of(*ways, joint="or"))
 
 
-def remedies(pool: Pool, request: TripRequest) -> list[Remedy]:
-    """Every single limit that would do by itself, or else one smallest set of them."""
-    given = [name for name in LIMITS if getattr(request.limits, name) is not None]
-    if _fits(pool, request, dict.fromkeys(given)):
-        return _loosened(pool, request, given)
-    for cabin in _nearest_cabins(request.limits.cabin):
-        other = request.with_limits(cabin=cabin)
-        if _fits(pool, other, dict.fromkeys(given)):
-            rest = {} if _fits(pool, other, {}) else _loosened(pool, other, given)[0]
-            return [{"cabin": cabin, **rest}]
-    return []
+def _changes(request: TripRequest, remedy: Remedy) -> Iterator[Reason]:
+    if remedy.cabin != (asked := request.limits.cabin):
+        yield because("cabin", new=because(f"cabin_{remedy.cabin}"), old=because(f"cabin_{asked}"))
+    for limit, slack in remedy.slack.items():
+        if limit.journey is not None:
+            yield _other_time(request, limit, limit.journey, float(slack))
+        elif limit.name == "rooms":
+            yield _other_rooms(request, remedy)
+        else:
+            yield _change(request, limit.name, slack)
 
 
-def _loosened(pool: Pool, request: TripRequest, given: list[str]) -> list[Remedy]:
-    needed = {name for name in given if not _fits(pool, request, dict.fromkeys({*given} - {name}))}
-
-    def enough(size: int) -> Iterator[tuple[str, ...]]:
-        for names in combinations(given, size):
-            if needed.issubset(names) and _fits(pool, request, dict.fromkeys(names)):
-                yield names
-
-    larger = (names for size in range(2, len(given) + 1) for names in enough(size))
-    sets = list(enough(1)) or [next(larger)]
-    found = []
-    for names in sets:
-        remedy: Remedy = dict.fromkeys(names)
-        for name in names:
-            remedy[name] = _tightest(pool, request.with_limits(**remedy), name)
-        found.append(remedy)
-    return found
-
-
-def _fits(pool: Pool, request: TripRequest, changes: Mapping[str, Limit]) -> bool:
-    return best(pool, request.with_limits(**changes), _price_alone) is not None
-
-
-def _tightest(pool: Pool, request: TripRequest, name: str) -> Limit:
-    """The strictest value of a limit, now lifted, with which a trip still fits."""
-    if name == "max_stops":
-        counts = sorted({part.stops for part in (*pool.whole, *pool.outward, *pool.homeward)})
-        return next(stops for stops in counts if _fits(pool, request, {name: stops}))
-    if name == "min_stars":
-        return next((n for n in range(5, 0, -1) if _fits(pool, request, {name: n})), None)
-    ranking = _SPENDING[name]
-    found = best(pool, request, ranking)
-    assert found is not None
-    needed = Decimal(sum(ranking(part)[0] for part in (found.first, found.second, found.lodging)))
-    if name == "nightly_budget":
-        return needed.quantize(smallest_unit(request.currency), ROUND_CEILING)
-    return Money.of(needed, request.currency).amount
+def _change(request: TripRequest, name: str, slack: float | Decimal) -> Reason:
+    old = getattr(request.limits, name)
+    if isinstance(slack, Decimal):
+        was = Money(amount=old, currency=request.currency)
+        return because(name, new=Money.of(old + slack, request.currency), old=was)
+    match name:
+        case "max_stops":
+            return because(name, new=old + int(slack), old=old)
+        case "min_stars" | "checked_bags" if slack == inf:
+            return because(f"no_{name}", old=old)
+        case "min_stars" | "checked_bags":
+            return because(name, new=old - int(slack), old=old)
+        case "near" if slack == inf:
+            return because("no_near", old=float(old.km))
+        case "near":
+            return because(name, new=round(old.km + slack, 1), old=float(old.km))
+        case "airlines" | "not_airlines":
+            return because(f"no_{name}", old=Several.of(*old, joint="or"))
+        case "hotel":
+            return because("no_hotel", old=old)
+        case _:
+            return because(f"lift_{name}")
 
 
-def _price_alone(part: Candidate) -> tuple[Decimal, Decimal]:
-    return part.price, ZERO
+def _other_time(request: TripRequest, limit: Limit, position: int, slack: float) -> Reason:
+    journey = request.journeys[position]
+    old = minute_of(getattr(journey.times, limit.name))
+    route = because("route", origin=journey.origin, destination=journey.destination)
+    if slack == inf:
+        return because("no_arrive_by", route=route, old=_clock(old))
+    new = old + int(-slack if limit.name == "leave_after" else slack)
+    return because(limit.name, route=route, new=_clock(new), old=_clock(old))
 
 
-def _nightly(part: Candidate) -> tuple[Decimal, Decimal]:
-    return (part.price / part.stay.nights if part.stay else ZERO, ZERO)
+def _clock(minute: int) -> str:
+    return "{:02}:{:02}".format(*divmod(minute, 60))
 
 
-_SPENDING: dict[str, Ranking] = {
-    "flight_budget": lambda part: (part.price if part.flight else ZERO, ZERO),
-    "accommodation_budget": lambda part: (part.price if part.stay else ZERO, ZERO),
-    "nightly_budget": _nightly,
-    "total_budget": _price_alone,
-}
+def _other_rooms(request: TripRequest, remedy: Remedy) -> Reason:
+    old = request.limits.rooms or 0
+    counts = {part.stay.rooms for part in remedy.trip if part.stay}
+    if len(counts) == 1:
+        return because("rooms", new=counts.pop(), old=old)
+    return because("no_rooms", old=old)
 
 
-def _nearest_cabins(asked: Cabin) -> list[Cabin]:
-    cabins = get_args(Cabin)
-    return sorted(cabins, key=lambda cabin: abs(cabins.index(cabin) - cabins.index(asked)))[1:]
-
-
-def _change(request: TripRequest, name: str, value: Limit) -> Reason:
-    asked = getattr(request.limits, name)
-    if isinstance(value, Decimal):
-        new, old = (Money(amount=amount, currency=request.currency) for amount in (value, asked))
-        return because(name, new=new, old=old)
-    if name == "cabin":
-        return because(name, new=because(f"cabin_{value}"), old=because(f"cabin_{asked}"))
-    if value is None:
-        return because("no_min_stars", old=asked)
-    return because(name, new=value, old=asked)
-
-
-def _shortage(pool: Pool, request: TripRequest, screen: Screen) -> Reason:
+def _shortage(pool: Pool) -> Reason:
     """What is missing when no limit is to blame."""
-    if not pool.whole and not pool.outward:
-        key = "no_night" if screen.some_left_no_night else "no_flights"
-        if key == "no_flights" and request.flies_home and not pool.homeward:
-            key = "no_round_trip"
-    elif not pool.whole and not pool.homeward:
-        key = "no_flights_home"
-    elif pool.whole or _some_legs_pair(pool):
-        key = "no_stays"
-    else:
-        key = "no_connection"
-    without_rate = screen.stays_without_rate if key == "no_stays" else screen.flights_without_rate
-    if without_rate:
+    screen = pool.screen
+    of_flights = _missing_flights(pool)
+    if without_rate := screen.flights_without_rate if of_flights else screen.stays_without_rate:
         others = Several.of(*sorted(without_rate))
-        return because("no_rate", others=others, currency=request.currency)
-    route: dict[str, Given | None] = {
-        "origin": request.origin.name if request.origin else None,
-        "destination": request.destination.name,
-        "depart_on": request.depart_on,
-        "return_on": request.return_on,
-    }
-    return because(key, **{name: value for name, value in route.items() if value})
+        return because("no_rate", others=others, currency=pool.request.currency)
+    return of_flights or _missing_stay(pool)
 
 
-def _some_legs_pair(pool: Pool) -> bool:
-    return any(
-        out.cabin == home.cabin and out.lands < home.leaves and (out.id, home.id) not in pool.barred
-        for out in pool.outward
-        for home in pool.homeward
-    )
+def _missing_flights(pool: Pool) -> Reason | None:
+    request = pool.request
+    flights = [part for part in pool.parts if part.flight]
+    flown = {at for part in flights for at, _ in enumerate(part.legs, part.position)}
+    unflown = [at for at in range(len(request.journeys)) if at not in flown]
+    if not unflown:
+        return None if _can_be_flown(pool) else _no_connection(request)
+    at = min(pool.screen.left_no_night.intersection(unflown) or unflown)
+    journey = request.journeys[at]
+    route = {"origin": journey.origin, "destination": journey.destination}
+    if at in pool.screen.left_no_night:
+        return because("no_night", destination=journey.destination, depart_on=journey.depart_on)
+    if request.spare_days:
+        days = {"first": request.depart_on, "last": request.depart_until}
+        home = because("route", origin=request.journeys[0].origin, destination=request.destination)
+        return because("no_flights_in_window", route=home, **days)
+    if request.by_legs and not flown:
+        return because("no_flights_for_the_legs")
+    if request.by_legs or not request.flies_home or (at == 0 and flown):
+        return because("no_flights", depart_on=journey.depart_on, **route)
+    route = {"origin": request.journeys[0].origin, "destination": request.destination}
+    days = {"depart_on": request.depart_on, "return_on": request.journeys[-1].depart_on}
+    return because("no_flights_home" if flown else "no_round_trip", **route, **days)
+
+
+def _can_be_flown(pool: Pool) -> bool:
+    if not pool.request.journeys:
+        return True
+    cabins = {part.legs[0].cabin for part in pool.parts if part.flight}
+    in_one_cabin = ([p for p in pool.parts if p.flight and p.is_in(cabin)] for cabin in cabins)
+    return any(Network(pool, flights, with_stays=False).has_a_path() for flights in in_one_cabin)
+
+
+def _no_connection(request: TripRequest) -> Reason:
+    if request.by_legs or request.spare_days:
+        return because("legs_do_not_meet")
+    days = {"depart_on": request.depart_on, "return_on": request.journeys[-1].depart_on}
+    return because("no_connection", destination=request.destination, **days)
+
+
+def _missing_stay(pool: Pool) -> Reason:
+    if not pool.stays:
+        return because("all_tried")
+    housed = {part.position for part in pool.parts if part.stay}
+    unhoused = [stay for at, stay in pool.stays.items() if at not in housed]
+    if not unhoused:
+        return because("stays_do_not_meet")
+    stay = unhoused[0]
+    last = stay.check_out + (pool.request.depart_until - pool.request.depart_on)
+    return because("no_stays", destination=stay.place, depart_on=stay.check_in, return_on=last)

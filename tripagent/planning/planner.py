@@ -1,72 +1,160 @@
 """Offers in, options out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 
 from tripagent.domain.money import ExchangeRates, Money
 from tripagent.domain.offers import AccommodationOffers, FlightOffers, LostOffer
-from tripagent.domain.options import FlightItem, Item, Plan, StayItem, TripOption
-from tripagent.domain.request import TripRequest
-from tripagent.planning import wording
-from tripagent.planning.choosing import choose
+from tripagent.domain.options import FlightItem, Plan, StayItem, TripOption
+from tripagent.domain.reasons import Reason, Several
+from tripagent.domain.request import Stay, TripRequest
+from tripagent.planning.choosing import Choice, Chooser
+from tripagent.planning.itinerary import check_in_after, joined
 from tripagent.planning.obstacle import obstacle
-from tripagent.planning.pool import Combination, gather
-from tripagent.planning.prices import Prices
-from tripagent.planning.score import Weights
-from tripagent.planning.screening import Screen
-from tripagent.planning.wording import Offered
+from tripagent.planning.pool import Candidate, Combination, Pool
+from tripagent.planning.prices import coarse
+from tripagent.planning.search import BY_PRICE, SPENDING, Search
+from tripagent.planning.warnings import warnings
+from tripagent.planning.wording import because, why
 
 
-def plan(
-    request: TripRequest,
-    flights: FlightOffers,
-    stays: AccommodationOffers,
-    *,
-    rates: ExchangeRates,
-    lost: Sequence[LostOffer],
-    id_prefix: str,
-) -> Plan:
-    """Up to five options that fit, numbered from 1 after `id_prefix`, or what is in the way.
+class DoesNotFit(Exception):
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason.code)
+        self.reason = reason
 
-    A lost offer is known by its `charges`, whatever is due at the property.
-    """
-    prices = Prices(request.currency, rates)
-    screen = Screen(request, prices)
-    weights = Weights.of(request, rates)
-    pool = gather(request, screen.flights(flights), screen.stays(stays), lost, prices, weights)
-    dropped = tuple(screen.dropped)
 
-    choices = choose(pool, request)
-    if not choices:
-        return Plan(obstacle=obstacle(pool, request, screen), dropped=dropped)
-    offered = [Offered(choice, tuple(_items(choice.combination, prices))) for choice in choices]
-    options = tuple(
-        TripOption(
-            id=f"{id_prefix}{number}",
-            labels=each.choice.labels,
-            why=wording.why(each, offered),
-            total=each.total,
-            items=each.items,
-            rates=prices.rates_for(_amounts(each.items)),
-            warnings=tuple(wording.warnings(request, each.items)),
+class Planner:
+    """Makes options of the offers of one search. Their ids are numbered after a prefix."""
+
+    def __init__(
+        self,
+        request: TripRequest,
+        flights: FlightOffers,
+        stays: AccommodationOffers,
+        rates: ExchangeRates,
+        lost: Sequence[LostOffer] = (),
+    ) -> None:
+        """A lost offer is known by its `charges`, whatever is due at the property."""
+        self._request = request.model_copy(update={"stays": stays.located or request.stays})
+        self._pool = Pool(self._request, flights, stays, rates, lost)
+        self._parts = self._pool.meeting_all()
+
+    def has_a_trip(self) -> bool:
+        return Search(self._pool, self._parts, self._request.limits).best(BY_PRICE) is not None
+
+    def plan(self, id_prefix: str) -> Plan:
+        """Up to five options that fit, or what is in the way."""
+        dropped = tuple(self._pool.screen.dropped)
+        if choices := Chooser(self._pool, self._parts).first():
+            options = self._options(choices, (), id_prefix)
+            return Plan(options=options, dropped=dropped, caveat=self._where_hotel_applies())
+        return Plan(obstacle=obstacle(self._pool), dropped=dropped)
+
+    def more(
+        self, offered: Sequence[TripOption], count: int, id_prefix: str, not_before: datetime
+    ) -> tuple[TripOption, ...]:
+        """Up to `count` that are not on offer yet, with no flight that leaves before then."""
+        parts = [p for p in self._parts if not p.legs or p.legs[0].departs_at >= not_before]
+        taken = [self._pool.parts_of(option) for option in offered]
+        return self._options(Chooser(self._pool, parts).more(taken, count), offered, id_prefix)
+
+    def combine(
+        self,
+        flights_of: TripOption,
+        stays_of: TripOption,
+        offered: Sequence[TripOption],
+        id_prefix: str,
+    ) -> TripOption:
+        """Each stay is for the nights that these flights need, at the price of those nights."""
+        flights = [part for part in self._pool.parts_of(flights_of) if part.flight]
+        rooms = [part for part in self._pool.parts_of(stays_of) if part.stay]
+        if not (flights and rooms):
+            raise DoesNotFit(because("nothing_to_combine"))
+        trip = (*flights, *(self._after(flights_of, flights[0].later, room) for room in rooms))
+        for name, spending in SPENDING.items():
+            budget = getattr(self._request.limits, name)
+            cost = coarse(sum(map(spending.of, trip)), self._request.currency)
+            if budget is not None and cost.amount > budget:
+                limit = Money(amount=budget, currency=cost.currency)
+                raise DoesNotFit(because(f"over_{name}", cost=cost, budget=limit))
+        return self._options([Choice(trip, "combined")], offered, id_prefix)[0]
+
+    def _after(self, flights_of: TripOption, later: int, room: Candidate) -> Candidate:
+        """The same room on the same terms, from the day on which these flights land."""
+        assert (stay := room.stay)
+        check_in = check_in_after(flights_of.legs[room.position].arrives_at)
+        if (stay.check_in, room.later) == (check_in, later):
+            return room
+        same = [
+            part
+            for part in self._parts
+            if part.stay
+            and (part.position, part.later, part.stay.check_in) == (room.position, later, check_in)
+            and all(getattr(part.stay, name) == getattr(stay, name) for name in _THE_SAME_ROOM)
+        ]
+        if not same:
+            check_out = self._pool.stays[room.position].check_out + timedelta(later)
+            nights = {"check_in": check_in, "check_out": check_out}
+            raise DoesNotFit(because("not_for_these_nights", name=stay.name, **nights))
+        return min(same, key=BY_PRICE.of)
+
+    def _options(
+        self, choices: Sequence[Choice], earlier: Sequence[TripOption], id_prefix: str
+    ) -> tuple[TripOption, ...]:
+        numbered = enumerate(choices, len(earlier) + 1)
+        new = [self._option(choice, f"{id_prefix}{number}") for number, choice in numbered]
+        return tuple(
+            option.model_copy(update={"why": why(option, choice.merit, [*earlier, *new])})
+            for option, choice in zip(new, choices, strict=True)
         )
-        for number, each in enumerate(offered, 1)
-    )
-    return Plan(options=options, dropped=dropped)
 
-
-def _items(combination: Combination, prices: Prices) -> Iterator[Item]:
-    if flight := combination.flight:
-        yield FlightItem(offer=flight, price=prices.rounded(flight.charges))
-    if stay := combination.lodging.stay:
-        due = [money for money in stay.due_at_property if money.amount]
-        yield StayItem(
-            offer=stay,
-            price=prices.of_stay(stay),
-            due_at_property=prices.rounded(due) if due else None,
+    def _option(self, choice: Choice, option_id: str) -> TripOption:
+        prices = self._pool.prices
+        singles = [part.flight for part in choice.combination if part.flight]
+        flight = joined(singles) if singles else None
+        flights = [FlightItem(offer=flight, price=prices.rounded(flight.charges))] if flight else []
+        stays = list(self._stays(choice.combination))
+        items: list[FlightItem | StayItem] = [*flights, *stays]
+        fees = (fee for item in stays for fee in prices.fees(item.offer, with_rate=True))
+        return TripOption(
+            id=option_id,
+            labels=choice.labels,
+            why=because(choice.merit),
+            total=Money.of(sum(item.price.amount for item in items), prices.currency),
+            items=tuple(items),
+            rates=prices.rates_for([*(c for item in items for c in item.offer.charges), *fees]),
+            warnings=tuple(warnings(self._request, flight, stays)),
         )
 
+    def _stays(self, trip: Combination) -> Iterator[StayItem]:
+        prices = self._pool.prices
+        for part in trip:
+            if stay := part.stay:
+                due, km = prices.fees(stay, with_rate=True), part.distance_km
+                measured_from = self._measured_from(self._pool.stays[part.position])
+                yield StayItem(
+                    offer=stay,
+                    price=prices.of_stay(stay),
+                    due_at_property=prices.rounded(due) if due else None,
+                    due_on_top=prices.fees(stay, with_rate=False),
+                    distance_km=None if km is None else round(km, 1),
+                    distance_from=None if km is None else measured_from,
+                )
 
-def _amounts(items: Iterable[Item]) -> Iterator[Money]:
-    for item in items:
-        yield from item.offer.charges
-        yield from (money for money in item.offer.due_at_property if money.amount)
+    def _measured_from(self, asked: Stay) -> Reason:
+        spot, near = asked.spot, self._request.limits.near
+        if spot and spot.position and spot.name:
+            return Reason.quoting(spot.name)
+        is_a_point = spot and near and spot.position == (near.latitude, near.longitude)
+        return because("the_point" if is_a_point else "the_centre")
+
+    def _where_hotel_applies(self) -> Reason | None:
+        hotel, found = self._request.limits.hotel, self._pool.hotels
+        without = [stay.place for at, stay in self._pool.stays.items() if at not in found]
+        if hotel and without:
+            return because("hotel_not_in", hotel=hotel, cities=Several.of(*without, joint="or"))
+        return None
+
+
+_THE_SAME_ROOM = ("property_id", "room", "rooms", "breakfast", "free_cancellation")

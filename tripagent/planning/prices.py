@@ -7,6 +7,18 @@ from tripagent.domain.money import ExchangeRates, Money, Rate
 from tripagent.domain.offers import Accommodation
 
 
+_FINE = 10**12
+
+
+def fine(amount: Decimal | float) -> int:
+    """As a whole number of very small units, which add up exactly and quickly."""
+    return round(amount * _FINE)
+
+
+def coarse(amount: int, currency: str) -> Money:
+    return Money.of(Decimal(amount) / _FINE, currency)
+
+
 class Prices:
     def __init__(self, currency: str, rates: ExchangeRates) -> None:
         self.currency = currency
@@ -32,7 +44,12 @@ class Prices:
         return Money.of(self.exact(charges), self.currency)
 
     def of_stay(self, stay: Accommodation) -> Money:
-        return self.rounded((stay.charge, *stay.due_at_property))
+        return self.rounded((stay.charge, *self.fees(stay, with_rate=True)))
+
+    def fees(self, stay: Accommodation, *, with_rate: bool) -> tuple[Money, ...]:
+        """What is due at the property. A fee with no rate cannot be counted in any price."""
+        due = (fee for fee in stay.due_at_property if fee.amount)
+        return tuple(fee for fee in due if self.can_convert(fee.currency) == with_rate)
 
     def _rate(self, currency: str) -> Rate | None:
         if currency == self.currency:

@@ -1,7 +1,9 @@
 """Which offers make sense for a request. Each check gives the reason why not, or None."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, timedelta
 from decimal import Decimal
+from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -14,7 +16,7 @@ from tripagent.domain.offers import (
     FlightOffers,
     Leg,
 )
-from tripagent.domain.request import Cabin, Journey, Place, Stay, TripRequest
+from tripagent.domain.request import Place, Stay, TripRequest
 from tripagent.planning.itinerary import check_in_after
 from tripagent.planning.prices import Prices
 
@@ -26,24 +28,41 @@ Sifted = TypeVar("Sifted", Flight, Accommodation)
 
 
 def stays_needed(request: TripRequest, flights: FlightOffers) -> set[Stay]:
-    """The stays for which `plan` can use offers: those asked for, from each day of landing.
-
-    Flights over the limits count, since they may be what a traveller is advised to allow.
-    """
-    if not request.nights:
-        return set()
+    """The stays for which these flights need offers: those asked for, from each day of landing."""
     if not request.journeys:
         return set(request.stays)
-    usable = Screen(request).flights(flights)
-    ways_home = {cabin_of(flight) for flight in usable.homeward}
-    starts = [*usable.whole, *(out for out in usable.outward if cabin_of(out) in ways_home)]
-    in_cabin = [flight for flight in starts if cabin_of(flight) == request.limits.cabin]
-    days = {check_in_after(flight.outbound.arrives_at) for flight in in_cabin or starts}
-    return {request.stays[0].model_copy(update={"check_in": day}) for day in days}
+    usable, stays = Screen(request).flights(flights), stays_by_journey(request)
+    nights = {
+        (journey, check_in_after(leg.arrives_at), days_later(request, journey, leg))
+        for journey, leg in _legs(usable)
+        if journey in stays
+    }
+    return {
+        stays[journey].model_copy(
+            update={"check_in": check_in, "check_out": stays[journey].check_out + timedelta(later)}
+        )
+        for journey, check_in, later in nights
+    }
 
 
-def cabin_of(flight: Flight) -> Cabin:
-    return flight.outbound.cabin
+def stays_by_journey(request: TripRequest) -> dict[int, Stay]:
+    """Each stay, under the position of the journey that leads to it. One with no flights is 0."""
+    if not request.journeys:
+        return dict(enumerate(request.stays))
+    after = map(request.stay_after, range(len(request.journeys)))
+    return {journey: stay for journey, stay in enumerate(after) if stay}
+
+
+def days_later(request: TripRequest, journey: int, leg: Leg) -> int:
+    """By how much a trip with this leg is moved from the request's first dates."""
+    return (leg.departs_at.date() - request.journeys[journey].depart_on).days
+
+
+def _legs(offers: FlightOffers) -> Iterator[tuple[int, Leg]]:
+    for flight in offers.whole:
+        yield from enumerate(flight.legs)
+    for journey, singles in enumerate(offers.apart):
+        yield from ((journey, single.outbound) for single in singles)
 
 
 class Screen:
@@ -52,8 +71,10 @@ class Screen:
     def __init__(self, request: TripRequest, prices: Prices | None = None) -> None:
         self._request = request
         self._prices = prices
+        self._stays = stays_by_journey(request)
         self.dropped: list[Dropped] = []
-        self.some_left_no_night = False
+        self.left_no_night: set[int] = set()
+        """The journeys of which some leg was dropped for that."""
         self.flights_without_rate: set[str] = set()
         self.stays_without_rate: set[str] = set()
 
@@ -62,25 +83,34 @@ class Screen:
         if not self._request.journeys:
             return FlightOffers()
         self._keep_dropped(offers.dropped)
+        apart = offers.apart if len(offers.apart) == len(self._request.journeys) else ()
         usable = FlightOffers(
             whole=self._sift(offers.whole, self._whole_fault),
-            apart=(
-                self._sift(offers.outward, self._outward_fault),
-                self._sift(offers.homeward, self._homeward_fault),
+            apart=tuple(
+                self._sift(singles, partial(self._single_fault, journey))
+                for journey, singles in enumerate(apart)
             ),
         )
         self._keep_dropped(
-            Dropped(offer=flight.id, reason=f"its cabin is {cabin_of(flight)}")
-            for flight in (*usable.whole, *usable.outward, *usable.homeward)
-            if cabin_of(flight) != self._request.limits.cabin
+            Dropped(offer=flight.id, reason=f"its cabin is {flight.outbound.cabin}")
+            for flights in (usable.whole, *usable.apart)
+            for flight in flights
+            if flight.outbound.cabin != self._request.limits.cabin
         )
         return usable
 
     def stays(self, offers: AccommodationOffers) -> tuple[Accommodation, ...]:
-        if not self._request.nights:
+        if not self._stays:
             return ()
         self._keep_dropped(offers.dropped)
         return self._sift(offers.stays, self._stay_fault)
+
+    def placed(self, check_out: date) -> tuple[int, int] | None:
+        """The key of the stay that ends then, and by how many days the trip is moved."""
+        for key, asked in self._stays.items():
+            if 0 <= (later := (check_out - asked.check_out).days) <= self._request.spare_days:
+                return key, later
+        return None
 
     def _sift(
         self, offers: Iterable[Sifted], fault: Callable[[Sifted], str | None]
@@ -88,7 +118,6 @@ class Screen:
         kept = []
         for offer in offers:
             if reason := fault(offer):
-                self.some_left_no_night |= reason == LEAVES_NO_NIGHT
                 self._keep_dropped([Dropped(offer=offer.id, reason=reason)])
             else:
                 kept.append(offer)
@@ -101,50 +130,58 @@ class Screen:
             self.dropped.append(entry)
 
     def _whole_fault(self, flight: Flight) -> str | None:
-        legs, journeys = flight.legs, self._request.journeys
-        if len(legs) < len(journeys):
-            return "it has no return leg"
-        if len(legs) > len(journeys):
-            return "it has a return leg, and the trip is one way"
-        for (before, leg), journey in zip(pairwise(legs), journeys[1:], strict=True):
-            if fault := _leg_fault(leg, journey) or _sequence_fault(before, leg):
-                return fault
-        price_fault = self._price_fault(flight.charges, self.flights_without_rate)
-        return price_fault or self._way_out_fault(flight.outbound)
+        legs, wanted = flight.legs, len(self._request.journeys)
+        if len(legs) != wanted:
+            is_half = (len(legs), wanted) == (1, 2)
+            return "it has no return leg" if is_half else f"it has {len(legs)} legs, not {wanted}"
+        later = self._moved(0, flight.outbound)
+        faults = (
+            *(_sequence_fault(before, leg) for before, leg in pairwise(legs)),
+            *(self._leg_fault(journey, leg, later) for journey, leg in enumerate(legs)),
+            self._price_fault(flight.charges, self.flights_without_rate),
+        )
+        return next(filter(None, faults), None)
 
-    def _outward_fault(self, flight: Flight) -> str | None:
-        return self._single_fault(flight) or self._way_out_fault(flight.outbound)
-
-    def _homeward_fault(self, flight: Flight) -> str | None:
-        return self._single_fault(flight) or _leg_fault(flight.outbound, self._request.journeys[-1])
-
-    def _single_fault(self, flight: Flight) -> str | None:
-        if self._request.one_way:
-            return "it is half of a round trip, and the trip is one way"
+    def _single_fault(self, journey: int, flight: Flight) -> str | None:
         if len(flight.legs) > 1:
-            return "it has two legs, and is offered as one"
-        return self._price_fault(flight.charges, self.flights_without_rate)
+            return "it has several legs, and is offered as one"
+        leg = flight.outbound
+        fault = self._leg_fault(journey, leg, self._moved(journey, leg))
+        return fault or self._price_fault(flight.charges, self.flights_without_rate)
 
-    def _way_out_fault(self, leg: Leg) -> str | None:
-        request = self._request
-        if fault := _leg_fault(leg, request.journeys[0]):
-            return fault
-        if request.nights and check_in_after(leg.arrives_at) >= request.stays[0].check_out:
+    def _moved(self, journey: int, leg: Leg) -> timedelta:
+        """As near to the leg's own date as the request allows."""
+        later = days_later(self._request, journey, leg)
+        return timedelta(min(max(later, 0), self._request.spare_days))
+
+    def _leg_fault(self, position: int, leg: Leg, later: timedelta) -> str | None:
+        journey, stay = self._request.journeys[position], self._stays.get(position)
+        if not (_serves(leg.origin, journey.origin) and _serves(leg.destination, journey.destination)):
+            return f"it flies from {leg.origin} to {leg.destination}"
+        if leg.departs_at.date() != journey.depart_on + later:
+            return f"it leaves on {leg.departs_at.date()}, not {journey.depart_on + later}"
+        if leg.minutes <= 0:
+            return "it arrives before it leaves"
+        if leg.stops < 0:
+            return f"it has {leg.stops} stops"
+        if stay and check_in_after(leg.arrives_at) >= stay.check_out + later:
+            self.left_no_night.add(position)
             return LEAVES_NO_NIGHT
         return None
 
     def _stay_fault(self, stay: Accommodation) -> str | None:
-        asked = self._request.stay_until(stay.check_out)
+        request, placed = self._request, self.placed(stay.check_out)
         # Only a flight can move the check-in.
-        fits = asked and (self._request.journeys or stay.check_in == asked.check_in)
+        fits = placed and (request.journeys or stay.nights == self._stays[placed[0]].nights)
         if not fits or stay.nights < 1:
             return f"it runs from {stay.check_in} to {stay.check_out}"
         if stay.rooms < 1:
             return "it has no rooms"
         if stay.stars is not None and not 0 <= stay.stars <= 5:
             return f"it claims {stay.stars:g} stars"
-        due = [money for money in stay.due_at_property if money.amount]
-        return self._price_fault((stay.charge, *due), self.stays_without_rate)
+        if fee := next((due for due in stay.due_at_property if not 0 <= due.amount < MAX_AMOUNT), None):
+            return f"it has a fee of {fee.amount} {fee.currency}"
+        return self._price_fault(stay.charges, self.stays_without_rate)
 
     def _price_fault(self, charges: tuple[Money, ...], without_rate: set[str]) -> str | None:
         for charge in charges:
@@ -156,21 +193,9 @@ class Screen:
         return None if charges else "it has no price"
 
 
-def _leg_fault(leg: Leg, journey: Journey) -> str | None:
-    if not (_serves(leg.origin, journey.origin) and _serves(leg.destination, journey.destination)):
-        return f"it flies from {leg.origin} to {leg.destination}"
-    if leg.departs_at.date() != journey.depart_on:
-        return f"it leaves on {leg.departs_at.date()}, not {journey.depart_on}"
-    if leg.minutes <= 0:
-        return "it arrives before it leaves"
-    if leg.stops < 0:
-        return f"it has {leg.stops} stops"
-    return None
-
-
 def _sequence_fault(before: Leg, leg: Leg) -> str | None:
     if leg.departs_at.timestamp() <= before.arrives_at.timestamp():
-        return "the flight home leaves before the outbound one has landed"
+        return "a leg leaves before the one before it has landed"
     return "its legs are in different cabins" if leg.cabin != before.cabin else None
 
 

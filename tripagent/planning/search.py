@@ -1,158 +1,183 @@
-"""The exact minimum over every combination that fits, without trying every combination.
+"""The exact minimum over every trip that fits, without trying every trip.
 
-A ranking adds up over the parts of a trip, and budgets only cap sums of prices. So among parts
-that can stand in for one another, one matters only if it ranks better than every cheaper one.
-Those form a staircase, on which a bisection finds the best that the remaining money buys. The
-ways out are taken from the last landing to the first, so the staircase of ways home only grows.
+A ranking adds up over the parts of a trip, and budgets only cap sums of prices. So the best trip
+is a shortest path through the network, within the budgets, and A* finds it:
+
+- Beginnings of trips are taken in the order of the best rank that they could still come to.
+- One is given up if even the cheapest way on would break a budget, or if a better one has got to
+  the same point for no more money.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Decimal
-from operator import attrgetter
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
 
-from babel.numbers import get_currency_precision
-
-from tripagent.domain.request import TripRequest
-from tripagent.planning.pool import Candidate, Combination, Pool
-
-Rank = tuple[Decimal | int, Decimal]
-Ranking = Callable[[Candidate], Rank]
-"""What is minimised, and what breaks a tie."""
-
-BY_VALUE: Ranking = attrgetter("score", "price")
-BY_PRICE: Ranking = attrgetter("price", "score")
-BY_TIME: Ranking = attrgetter("minutes", "score")
-
-_NO_LIMIT = Decimal("Infinity")
-_NO_WAY_HOME = Candidate()
+from tripagent.domain.money import smallest_unit
+from tripagent.domain.request import Limits
+from tripagent.planning.itinerary import comes_home, goes_on
+from tripagent.planning.network import NOTHING, Network, Node
+from tripagent.planning.pool import Bar, Candidate, Combination, Pool
+from tripagent.planning.prices import fine
 
 
-def best(pool: Pool, request: TripRequest, ranking: Ranking) -> Combination | None:
-    bounds = _Bounds(request)
-    stays = _by_check_in(filter(bounds.admit_stay, pool.stays), ranking)
-    whole, outward, homeward = (
-        list(filter(bounds.admit_flight, parts))
-        for parts in (pool.whole, pool.outward, pool.homeward)
-    )
-    winner, lowest = None, None
-    for firsts, seconds in ((whole, [_NO_WAY_HOME]), (outward, homeward)):
-        for first, partners in _with_partners(firsts, seconds, pool.barred, ranking):
-            for lodging in stays[first.check_in].parts:
-                second = partners.best_below(bounds.flight_ceiling(lodging) - first.price)
-                if second is None:
-                    break
-                a, b, c = ranking(first), ranking(second), ranking(lodging)
-                rank = (a[0] + b[0] + c[0], a[1] + b[1] + c[1])
-                if lowest is None or rank < lowest:
-                    winner, lowest = Combination(first, second, lodging), rank
-    return winner
+class Ranking(NamedTuple):
+    """The weight of each thing that is minimised."""
+
+    flight_price: int = 0
+    stay_price: int = 0
+    score: int = 0
+    minutes: int = 0
+
+    def of(self, part: Candidate) -> int:
+        price = self.stay_price if part.stay else self.flight_price
+        return price * part.price + self.score * part.score + self.minutes * part.minutes
 
 
-def smallest_unit(currency: str) -> Decimal:
-    return Decimal(1).scaleb(-get_currency_precision(currency))
+_FIRST = 10**40
+"""So great a weight that the others only break ties."""
+BY_VALUE = Ranking(score=_FIRST, flight_price=1, stay_price=1)
+BY_PRICE = Ranking(flight_price=_FIRST, stay_price=_FIRST, score=1)
+BY_TIME = Ranking(minutes=_FIRST, score=1)
+SPENDING = {
+    "flight_budget": Ranking(flight_price=1),
+    "accommodation_budget": Ranking(stay_price=1),
+    "total_budget": Ranking(flight_price=1, stay_price=1),
+}
+"""What each budget caps."""
 
 
-class _Bounds:
-    def __init__(self, request: TripRequest) -> None:
-        self._limits = limits = request.limits
-        self._unit = smallest_unit(request.currency)
-        self._flights = self._ceiling(limits.flight_budget if request.journeys else None)
-        self._total = self._ceiling(limits.total_budget)
+class _Point(NamedTuple):
+    """All about a beginning that bears on how it may go on, but for what it has cost."""
 
-    def admit_flight(self, part: Candidate) -> bool:
-        limits = self._limits
-        return part.flight is None or (
-            part.cabin == limits.cabin
-            and (limits.max_stops is None or part.stops <= limits.max_stops)
-        )
-
-    def admit_stay(self, part: Candidate) -> bool:
-        limits = self._limits
-        whole, nightly = limits.accommodation_budget, limits.nightly_budget
-        return part.stay is None or (
-            part.stars >= (limits.min_stars or 0)
-            and (whole is None or part.price <= whole)
-            and (nightly is None or part.price <= nightly * part.stay.nights)
-        )
-
-    def flight_ceiling(self, lodging: Candidate) -> Decimal:
-        return min(self._flights, self._total - lodging.price)
-
-    def _ceiling(self, budget: Decimal | None) -> Decimal:
-        """The lowest unrounded price that is over the budget once it is rounded."""
-        if budget is None:
-            return _NO_LIMIT
-        return ((budget / self._unit).to_integral_value(ROUND_FLOOR) + Decimal("0.5")) * self._unit
+    node: Node
+    bars: tuple[Bar, ...]
+    """Those that have held for every part so far."""
+    home: str | None = None
+    landed_at: str | None = None
 
 
-class _Staircase:
-    """Parts by rising price, each ranking better than the one before."""
-
-    def __init__(self, ranking: Ranking, parts: Iterable[Candidate] = ()) -> None:
-        self._ranking = ranking
-        self.parts: list[Candidate] = []
-        self._prices: list[Decimal] = []
-        self._ranks: list[Rank] = []
-        for part in parts:
-            self.add(part)
-
-    def add(self, part: Candidate) -> None:
-        rank = self._ranking(part)
-        end = bisect_right(self._prices, part.price)
-        if end and self._ranks[end - 1] <= rank:
-            return
-        start = bisect_left(self._prices, part.price)
-        while end < len(self._ranks) and self._ranks[end] >= rank:
-            end += 1
-        self.parts[start:end] = [part]
-        self._prices[start:end] = [part.price]
-        self._ranks[start:end] = [rank]
-
-    def best_below(self, price: Decimal) -> Candidate | None:
-        cheaper = bisect_left(self._prices, price)
-        return self.parts[cheaper - 1] if cheaper else None
+@dataclass(slots=True)
+class _Beginning:
+    point: _Point
+    parts: Combination
+    rank: int
+    spent: tuple[int, ...]
+    """Against each budget that is set."""
 
 
-def _by_check_in(
-    parts: Iterable[Candidate], ranking: Ranking
-) -> defaultdict[date | None, _Staircase]:
-    staircases: defaultdict[date | None, _Staircase] = defaultdict(lambda: _Staircase(ranking))
-    for part in parts:
-        staircases[part.check_in].add(part)
-    return staircases
+class _Step(NamedTuple):
+    part: Candidate
+    rank: int
+    costs: tuple[int, ...]
 
 
-def _with_partners(
-    firsts: Sequence[Candidate],
-    seconds: Sequence[Candidate],
-    barred: frozenset[tuple[str, str]],
-    ranking: Ranking,
-) -> Iterator[tuple[Candidate, _Staircase]]:
-    """Each way out that can matter, with the ways home that may follow it."""
-    if not seconds:
-        return
-    waiting = sorted(seconds, key=attrgetter("leaves"))
-    with_bars = {out for out, _ in barred}
-    choosy: list[Candidate] = []
-    easy: list[Candidate] = []
-    for first in firsts:
-        goes_with_all = first.lands < waiting[0].leaves and first.id not in with_bars
-        (easy if goes_with_all else choosy).append(first)
-    easy = [part for stairs in _by_check_in(easy, ranking).values() for part in stairs.parts]
+_Staircases = dict[_Point, list[_Step]]
+"""The steps to each next point, from the best down. Each is cheaper than the one before."""
 
-    later = _Staircase(ranking)
-    for first in sorted(choosy + easy, key=attrgetter("lands"), reverse=True):
-        while waiting and waiting[-1].leaves > first.lands:
-            later.add(waiting.pop())
-        if first.id in with_bars and any((first.id, home.id) in barred for home in later.parts):
-            allowed = (
-                second
-                for second in seconds
-                if second.leaves > first.lands and (first.id, second.id) not in barred
-            )
-            yield first, _Staircase(ranking, allowed)
-        else:
-            yield first, later
+
+class Search:
+    def __init__(self, pool: Pool, parts: Iterable[Candidate], limits: Limits) -> None:
+        """`parts` meet every limit of their own, so that only the budgets are left to hold."""
+        self._pool = pool
+        self._network = Network(pool, parts)
+        self._least: dict[Ranking, dict[Node, int]] = {}
+        self._budgets = [
+            (spending, _ceiling(budget, pool.request.currency))
+            for name, spending in SPENDING.items()
+            if (budget := getattr(limits, name)) is not None
+        ]
+        journeys = range(len(pool.request.journeys))
+        self._going_on = {at for at in journeys if goes_on(pool.request, at)}
+        self._coming_home = {at for at in journeys if comes_home(pool.request, at)}
+
+    def best(self, ranking: Ranking, bars: Sequence[Bar] = ()) -> Combination | None:
+        ahead, ticks = self._least_ahead(ranking), count()
+        queue: list[tuple[int, int, _Beginning, _Point, list[_Step], int]] = []
+        onward: dict[_Point, _Staircases] = {}
+        settled: dict[_Point, list[tuple[int, ...]]] = defaultdict(list)
+
+        def offer(before: _Beginning, point: _Point, steps: list[_Step], index: int) -> None:
+            if index < len(steps):
+                at_best = before.rank + steps[index].rank + ahead[point.node]
+                # Among equals the newest goes first, which finishes one trip before it begins more.
+                heappush(queue, (at_best, -next(ticks), before, point, steps, index))
+
+        def go_on(beginning: _Beginning) -> None:
+            if (here := beginning.point) not in onward:
+                onward[here] = self._staircases(here, ranking)
+            for point, steps in onward[here].items():
+                offer(beginning, point, steps, self._first_affordable(beginning, point, steps))
+
+        start = _Point(self._network.start, (*self._pool.lost, *bars))
+        go_on(_Beginning(start, (), 0, (0,) * len(self._budgets)))
+        while queue:
+            *_, before, point, steps, index = heappop(queue)
+            part, rank, costs = steps[index]
+            parts = before.parts if part is NOTHING else (*before.parts, part)
+            if point.node is self._network.end:
+                return parts
+            offer(before, point, steps, index + 1)
+            spent = tuple(map(int.__add__, before.spent, costs))
+            if not any(all(map(int.__le__, other, spent)) for other in reversed(settled[point])):
+                settled[point].append(spent)
+                go_on(_Beginning(point, parts, before.rank + rank, spent))
+        return None
+
+    def _least_ahead(self, ranking: Ranking) -> dict[Node, int]:
+        """The least that the rest of a trip can add from each node. Dead ends are left out."""
+        if ranking not in self._least:
+            least = self._least[ranking] = {self._network.end: 0}
+            for node in self._network.nodes:
+                if ways := [ranking.of(part) + least[to] for part, to in node.edges if to in least]:
+                    least[node] = min(ways)
+        return self._least[ranking]
+
+    def _staircases(self, here: _Point, ranking: Ranking) -> _Staircases:
+        ahead, ranked = self._least_ahead(ranking), []
+        for part, node in here.node.edges:
+            if node in ahead:
+                detours = self._pool.other_airport * self._other_airports(here, part)
+                ranked.append((ranking.of(part) + ranking.score * detours, part, node))
+        ranked.sort(key=lambda edge: edge[0])
+        staircases: _Staircases = defaultdict(list)
+        for rank, part, node in ranked:
+            point = _after(here, part, node)
+            if node is self._network.end and point.bars:
+                continue
+            steps = staircases[point]
+            if not steps or (self._budgets and part.price < steps[-1].part.price):
+                steps.append(_Step(part, rank, tuple(by.of(part) for by, _ in self._budgets)))
+        return staircases
+
+    def _other_airports(self, here: _Point, part: Candidate) -> int:
+        """For a leg that is sold apart. A whole flight has them in its score already."""
+        if len(part.legs) != 1:
+            return 0
+        leaves_elsewhere = part.position in self._going_on and part.legs[0].origin != here.landed_at
+        ends_elsewhere = part.position in self._coming_home and part.legs[0].destination != here.home
+        return leaves_elsewhere + ends_elsewhere
+
+    def _first_affordable(self, before: _Beginning, point: _Point, steps: list[_Step]) -> int:
+        first = 0
+        for at, (spending, ceiling) in enumerate(self._budgets):
+            left = ceiling - before.spent[at] - self._least_ahead(spending)[point.node]
+            first = bisect_left(steps, True, first, key=lambda step: step.costs[at] < left)
+        return first
+
+
+def _after(here: _Point, part: Candidate, node: Node) -> _Point:
+    bars = here.bars if part is NOTHING else tuple(bar for bar in here.bars if bar(part))
+    if len(part.legs) != 1:
+        return _Point(node, bars, here.home, here.landed_at)
+    return _Point(node, bars, here.home or part.legs[0].origin, part.legs[0].destination)
+
+
+def _ceiling(budget: Decimal, currency: str) -> int:
+    """The lowest unrounded price that is over the budget once it is rounded."""
+    unit = smallest_unit(currency)
+    return fine(((budget / unit).to_integral_value(ROUND_FLOOR) + Decimal("0.5")) * unit)

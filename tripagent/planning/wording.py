@@ -1,67 +1,101 @@
-"""What is said about an option: why it is offered, and what to know before choosing it."""
+"""Why an option is offered, set against the others."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import reduce
-from operator import add
 
 from tripagent.domain.money import Money
-from tripagent.domain.offers import Accommodation, Flight
-from tripagent.domain.options import FlightItem, Item, StayItem
+from tripagent.domain.offers import Flight
+from tripagent.domain.options import StayItem, TripOption
 from tripagent.domain.reasons import Given, Reason, Several
-from tripagent.domain.request import TripRequest
-from tripagent.planning.choosing import Choice
-from tripagent.planning.itinerary import NIGHT_ENDS_AT_HOUR
+from tripagent.planning.likeness import SAME_DISTANCE_KM, SAME_TIME_OF_DAY_HOURS
 
-LATE_FROM_HOUR = 23
-
-
-@dataclass(frozen=True, slots=True)
-class Offered:
-    """An option that still lacks its reasons, since they set it against the others."""
-
-    choice: Choice
-    items: tuple[Item, ...]
-
-    @property
-    def total(self) -> Money:
-        return reduce(add, (item.price for item in self.items))
+MOST_DIFFERENCES = 5
 
 
 def because(key: str, /, **values: Given) -> Reason:
     return Reason.of(f"planning.{key}", **values)
 
 
-def why(option: Offered, options: Sequence[Offered]) -> Reason:
+def why(option: TripOption, merit: str, options: Sequence[TripOption]) -> Reason:
     """The best value is set against the cheapest, and every other option against the best value."""
-    merit, labels = option.choice.merit, option.choice.labels
-    opening = because("_".join(labels) or merit)
     if merit == "best_value":
-        other = next(each for each in options if "cheapest" in each.choice.labels)
+        other = next(each for each in options if "cheapest" in each.labels)
         against = because("the_cheapest")
     else:
         other, against = options[0], because("the_best_value")
-    if not (differences := list(_differences(option, other))):
+    opening = because("_".join(option.labels) or _named(merit, option, other))
+    if not (differences := list(_differences(option, other))[:MOST_DIFFERENCES]):
         return opening
     comparison = because("compared", other=against, differences=Several.of(*differences))
     return Reason.together(opening, comparison)
 
 
-def _differences(option: Offered, other: Offered) -> Iterator[Reason]:
-    total = option.total
-    if price := total.amount - other.total.amount:
-        amount = Money(amount=abs(price), currency=total.currency)
+def _named(merit: str, option: TripOption, other: TripOption) -> str:
+    if merit != "different":
+        return merit
+    properties = ([item.offer.property_id for item in each.stays] for each in (option, other))
+    is_elsewhere = next(properties) != next(properties)
+    if option.legs != other.legs:
+        return "all_new" if is_elsewhere else "other_flights"
+    if is_elsewhere:
+        return "other_stay"
+    return "other_fare" if option.flights != other.flights else "other_room"
+
+
+def _differences(option: TripOption, other: TripOption) -> Iterator[Reason]:
+    """The weightiest first."""
+    if price := option.total.amount - other.total.amount:
+        amount = Money(amount=abs(price), currency=option.total.currency)
         yield because("dearer" if price > 0 else "cheaper", amount=amount)
-    for item, rival in zip(option.items, other.items, strict=True):
-        match item.offer, rival.offer:
-            case Flight() as ours, Flight() as theirs:
-                if minutes := ours.minutes - theirs.minutes:
-                    yield because("slower" if minutes > 0 else "faster", time=_time(abs(minutes)))
-                yield from _counted("stops", ours.stops - theirs.stops)
-            case Accommodation() as ours, Accommodation() as theirs:
-                if ours.stars is not None and theirs.stars is not None:
-                    yield from _counted("stars", ours.stars - theirs.stars)
-                yield from _counted("nights", ours.nights - theirs.nights)
+    yield from _counted("days", (option.begins_on - other.begins_on).days)
+    if option.flight and other.flight:
+        yield from _of_flights(option.flight, other.flight)
+    if option.stays and other.stays:
+        yield from _of_stays(option.stays, other.stays)
+    if option.flight and other.flight:
+        yield from _of_fares(option.flight, other.flight)
+
+
+def _of_flights(ours: Flight, theirs: Flight) -> Iterator[Reason]:
+    if minutes := ours.minutes - theirs.minutes:
+        yield because("slower" if minutes > 0 else "faster", time=duration(abs(minutes)))
+    yield from _counted("stops", ours.stops - theirs.stops)
+    for leg, rival in zip(ours.legs, theirs.legs, strict=True):
+        new, old = leg.departs_at, rival.departs_at
+        apart = abs(60 * (new.hour - old.hour) + new.minute - old.minute)
+        if apart >= 60 * SAME_TIME_OF_DAY_HOURS:
+            yield because("leaves_at", origin=leg.origin, new=f"{new:%H:%M}", old=f"{old:%H:%M}")
+            return
+
+
+def _of_fares(ours: Flight, theirs: Flight) -> Iterator[Reason]:
+    if ours.checked_bags is not None and theirs.checked_bags is not None:
+        yield from _counted("bags", ours.checked_bags - theirs.checked_bags)
+    if ours.refundable and not theirs.refundable:
+        yield because("with_refundable_fare")
+
+
+def _of_stays(ours: Sequence[StayItem], theirs: Sequence[StayItem]) -> Iterator[Reason]:
+    pairs = list(zip(ours, theirs, strict=True))
+    if len(changed := [(a, b) for a, b in pairs if a.offer != b.offer]) == 1 == len(pairs):
+        yield from _of_one_stay(*changed[0])
+    else:
+        yield from _counted("nights", sum(a.offer.nights - b.offer.nights for a, b in pairs))
+    for promise in ("free_cancellation", "breakfast"):
+        has, rival_has = (all(getattr(i.offer, promise) for i in each) for each in (ours, theirs))
+        if has and not rival_has:
+            yield because(f"with_{promise}")
+
+
+def _of_one_stay(ours: StayItem, theirs: StayItem) -> Iterator[Reason]:
+    if ours.offer.stars is not None and theirs.offer.stars is not None:
+        yield from _counted("stars", ours.offer.stars - theirs.offer.stars)
+    if theirs.offer.shared and not ours.offer.shared:
+        yield because("with_no_dormitory")
+    yield from _counted("nights", ours.offer.nights - theirs.offer.nights)
+    if ours.distance_km is not None and theirs.distance_km is not None:
+        km = round(ours.distance_km - theirs.distance_km, 1)
+        if abs(km) >= SAME_DISTANCE_KM:
+            yield because("farther_by" if km > 0 else "closer_by", km=abs(km))
 
 
 def _counted(what: str, difference: float) -> Iterator[Reason]:
@@ -72,43 +106,7 @@ def _counted(what: str, difference: float) -> Iterator[Reason]:
         yield because(key, count=abs(difference))
 
 
-def _time(minutes: int) -> Reason:
-    amounts = zip(("hours", "minutes"), divmod(minutes, 60), strict=True)
+def duration(minutes: int) -> Reason:
+    amounts = zip(("hours", "minutes"), divmod(max(minutes, 1), 60), strict=True)
     units = {unit: amount for unit, amount in amounts if amount}
     return because("_".join(units), **units)
-
-
-def warnings(request: TripRequest, items: Sequence[Item]) -> Iterator[Reason]:
-    stays = [item.offer for item in items if isinstance(item, StayItem)]
-    for item in items:
-        if isinstance(item, FlightItem):
-            yield from _flight_warnings(item.offer, stays[0] if stays else None)
-        else:
-            yield from _stay_warnings(item.offer, request)
-    if request.stays and not request.nights:
-        yield because("day_trip")
-
-
-def _flight_warnings(flight: Flight, first_stay: Accommodation | None) -> Iterator[Reason]:
-    out, home = flight.outbound, flight.inbound
-    hour, time, day = out.arrives_at.hour, f"{out.arrives_at:%H:%M}", out.arrives_at.date()
-    if first_stay and hour < NIGHT_ENDS_AT_HOUR:
-        yield because("late_arrival_room", time=time, day=day, check_in=first_stay.check_in)
-    elif not NIGHT_ENDS_AT_HOUR <= hour < LATE_FROM_HOUR:
-        yield because("late_arrival", time=time, day=day)
-    if home and home.origin != out.destination:
-        yield because("other_airport_there", landing=out.destination, leaving=home.origin)
-    if home and home.destination != out.origin:
-        yield because("other_airport_home", leaving=out.origin, landing=home.destination)
-    if flight.needs_passports:
-        yield because("passports")
-
-
-def _stay_warnings(stay: Accommodation, request: TripRequest) -> Iterator[Reason]:
-    asked = request.stay_until(stay.check_out)
-    if asked and stay.check_in > asked.check_in:
-        yield because("later_check_in", day=stay.check_in)
-    if not stay.free_cancellation:
-        yield because("no_free_cancellation")
-    if not stay.taxes_known:
-        yield because("taxes_unknown")
