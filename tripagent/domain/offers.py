@@ -1,8 +1,9 @@
 """What suppliers offer. Every price is for the whole party, in the currency that is charged."""
 
+from collections.abc import Iterable, Sequence
 from datetime import date
-from itertools import pairwise
-from typing import Any, TypeAlias
+from itertools import chain, pairwise
+from typing import Any, Self, TypeAlias, TypeVar
 
 from pydantic import AwareDatetime, Field
 
@@ -151,6 +152,7 @@ class Accommodation(Value):
 
 
 Offer: TypeAlias = Flight | Accommodation
+_Offered = TypeVar("_Offered", Flight, Accommodation)
 
 
 class Dropped(Value):
@@ -169,13 +171,15 @@ class FlightOffers(Value):
     """Single legs for each journey, in its order. Any goes with any, and they are bought as one."""
     dropped: tuple[Dropped, ...] = ()
 
-    @property
-    def outward(self) -> tuple[Flight, ...]:
-        return self.apart[0] if self.apart else ()
-
-    @property
-    def homeward(self) -> tuple[Flight, ...]:
-        return self.apart[-1] if self.apart else ()
+    @classmethod
+    def together(cls, found: Sequence[Self]) -> Self:
+        """What several searches for the same journeys have found."""
+        by_journey = zip(*(each.apart for each in found if each.apart), strict=True)
+        return cls(
+            whole=_once_each(each.whole for each in found),
+            apart=tuple(map(_once_each, by_journey)),
+            dropped=tuple(dict.fromkeys(entry for each in found for entry in each.dropped)),
+        )
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
@@ -189,6 +193,18 @@ class AccommodationOffers(Value):
     dropped: tuple[Dropped, ...] = ()
     located: tuple[Stay, ...] = ()
     """The request's stays with their `spot`, which the search adds."""
+
+    @classmethod
+    def together(cls, found: Sequence[Self]) -> Self:
+        return cls(
+            stays=_once_each(each.stays for each in found),
+            dropped=tuple(dict.fromkeys(entry for each in found for entry in each.dropped)),
+            located=tuple(stay for each in found for stay in each.located),
+        )
+
+
+def _once_each(found: Iterable[tuple[_Offered, ...]]) -> tuple[_Offered, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(found)))
 
 
 class LostOffer(Value):

@@ -203,6 +203,10 @@ class TripRequest(Value):
         party = self.party.model_copy(update={"child_ages_at_end": ages})
         return self.model_copy(update={"party": party})
 
+    def with_stays(self, located: tuple[Stay, ...]) -> Self:
+        """With its stays as a search has located them, if there was anything to locate."""
+        return self.model_copy(update={"stays": located}) if located else self
+
     def with_limits(self, **changes: object) -> Self:
         return self.model_copy(update={"limits": self.limits.model_copy(update=changes)})
 

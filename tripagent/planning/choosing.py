@@ -137,7 +137,9 @@ def _flexible(offered: Sequence[Combination]) -> Admit | None:
 
 
 def _can_be_undone(part: Candidate) -> bool:
-    return bool(part.stay.free_cancellation if part.stay else part.flight and part.flight.refundable)
+    return bool(
+        part.stay.free_cancellation if part.stay else part.flight and part.flight.refundable
+    )
 
 
 _VARIATIONS = (

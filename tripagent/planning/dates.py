@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from itertools import islice
+from itertools import product
 
 from tripagent.domain.reasons import Reason, Several
 from tripagent.domain.request import TripRequest
 from tripagent.planning.wording import because
 
 MOST_DAYS_AWAY = 30
+MOST_DAYS_STRETCHED = 3
+"""How far one end of a round trip is moved without the other. It finds a weekly flight."""
 
 
 def days_to_try(request: TripRequest, today: date, most: int | None) -> list[date]:
-    """Every day to leave on that has not passed, or `most` of them from the first to the last."""
-    days = _window(request, today) or [request.depart_until]
-    if most is None or len(days) <= most:
-        return days
-    return [days[round(n * (len(days) - 1) / max(most - 1, 1))] for n in range(most)]
+    """Every day to leave on, or `most` spread from the first to the last. None that has passed."""
+    days = _window(request)
+    if most is not None and len(days) > most:
+        days = [days[round(n * (len(days) - 1) / max(most - 1, 1))] for n in range(most)]
+    return [day for day in days if day >= today] or [request.depart_until]
 
 
 def days_tried(request: TripRequest, today: date, most: int | None) -> Reason | None:
@@ -24,47 +26,53 @@ def days_tried(request: TripRequest, today: date, most: int | None) -> Reason | 
     if most is None or not request.spare_days:
         return None
     tried = days_to_try(request, today, most)
-    if len(tried) == len(_window(request, today)):
+    if request.spare_days < most:
         return because("every_day_tried", first=tried[0], last=tried[-1])
     return because("days_tried", most=most, days=Several.of(*tried))
 
 
-def _window(request: TripRequest, today: date) -> list[date]:
-    days = (request.depart_on + timedelta(later) for later in range(request.spare_days + 1))
-    return [day for day in days if day >= today]
+def _window(request: TripRequest) -> list[date]:
+    return [request.depart_on + timedelta(later) for later in range(request.spare_days + 1)]
 
 
 def other_dates(request: TripRequest, today: date, most: int | None) -> Iterator[list[TripRequest]]:
-    """The same trip on other dates, in groups that are equally far off, the nearest first.
+    """The same trip on other dates, in groups that are equally near, the nearest first.
 
-    Under a cap, only `most - 1` in all: first the days of a window that were not tried.
+    Under a cap there are only `most - 1`, and days of the window that were not tried come first.
     """
     if most is None:
-        yield from _farther_and_farther(request, today)
+        for away in range(1, MOST_DAYS_AWAY + 1):
+            yield _moved(request, today, away)
+            yield from _stretched(request, today, away)
         return
-    tried = days_to_try(request, today, most)
-    untried = [request.leaving_on(day) for day in _window(request, today) if day not in tried]
-    outside = (each for group in _farther_and_farther(request, today) for each in group)
-    if untried:
-        yield untried[:: -(-len(untried) // max(most - 1, 1))]
-    else:
-        nearest = list(islice(outside, most - 1))
-        for away in sorted({_days_away(request, each) for each in nearest}):
-            yield [each for each in nearest if _days_away(request, each) == away]
+    tried, left = days_to_try(request, today, most), most - 1
+    untried = [day for day in _window(request) if day >= today and day not in tried]
+    if spread := untried[:: len(untried) // most + 1][:left]:
+        yield [request.leaving_on(day) for day in spread]
+        left -= len(spread)
+    for away in range(1, left + 1):
+        yield (group := _moved(request, today, away)[:left])
+        left -= len(group)
 
 
-def _farther_and_farther(request: TripRequest, today: date) -> Iterator[list[TripRequest]]:
-    for away in map(timedelta, range(1, MOST_DAYS_AWAY + 1)):
-        days = (request.depart_on - away, request.depart_until + away)
-        yield [request.leaving_on(day) for day in days if day >= today]
+def _moved(request: TripRequest, today: date, away: int) -> list[TripRequest]:
+    days = (request.depart_on - timedelta(away), request.depart_until + timedelta(away))
+    return [request.leaving_on(day) for day in days if day >= today]
 
 
-def _days_away(request: TripRequest, other: TripRequest) -> timedelta:
-    return max(request.depart_on - other.depart_on, other.depart_on - request.depart_until)
+def _stretched(request: TripRequest, today: date, away: int) -> Iterator[list[TripRequest]]:
+    """Longer and shorter round trips, of which one end is moved this far and neither farther."""
+    first, last = request.depart_on, request.journeys[-1].depart_on if request.journeys else None
+    if request.by_legs or request.spare_days or last in (None, first) or away > MOST_DAYS_STRETCHED:
+        return
+    for less in range(away + 1):
+        moves = product(range(-away, away + 1), repeat=2)
+        uneven = ((a, b) for a, b in moves if a != b and sorted(map(abs, (a, b))) == [less, away])
+        days = ((first + timedelta(a), (last or first) + timedelta(b)) for a, b in uneven)
+        yield [_between(request, out, home) for out, home in days if today <= out < home]
 
 
-def between(request: TripRequest, out: date, home: date) -> TripRequest:
-    """A round trip on two other dates, which may make it longer or shorter."""
+def _between(request: TripRequest, out: date, home: date) -> TripRequest:
     journeys = (
         journey.model_copy(update={"depart_on": day})
         for journey, day in zip(request.journeys, (out, home), strict=True)

@@ -83,7 +83,9 @@ class Network:
         for earlier in reversed(singles[:-1]):
             edges.sort(key=lambda edge: _leaves(edge[0].legs[0]))
             departures = [_leaves(part.legs[0]) for part, _ in edges]
-            missed = [bisect_right(departures, each.legs[0].arrives_at.timestamp()) for each in earlier]
+            missed = [
+                bisect_right(departures, each.legs[0].arrives_at.timestamp()) for each in earlier
+            ]
             gates = self._gates(edges, set(missed))
             edges = [(p, self._after(p, gates[n])) for p, n in zip(earlier, missed, strict=True)]
         return self._node(edges)

@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from tripagent.domain.money import ExchangeRates, Money
 from tripagent.domain.offers import AccommodationOffers, FlightOffers, LostOffer
 from tripagent.domain.options import FlightItem, Plan, StayItem, TripOption
-from tripagent.domain.reasons import Reason, Several
+from tripagent.domain.reasons import Reason
 from tripagent.domain.request import Stay, TripRequest
-from tripagent.planning.choosing import Choice, Chooser
+from tripagent.planning.caveats import where_hotel_applies, where_near_applies
+from tripagent.planning.choosing import AT_A_TIME, Choice, Chooser
 from tripagent.planning.itinerary import check_in_after, joined
 from tripagent.planning.obstacle import obstacle
 from tripagent.planning.pool import Candidate, Combination, Pool
@@ -36,7 +37,7 @@ class Planner:
         lost: Sequence[LostOffer] = (),
     ) -> None:
         """A lost offer is known by its `charges`, whatever is due at the property."""
-        self._request = request.model_copy(update={"stays": stays.located or request.stays})
+        self._request = request.with_stays(stays.located)
         self._pool = Pool(self._request, flights, stays, rates, lost)
         self._parts = self._pool.meeting_all()
 
@@ -45,19 +46,22 @@ class Planner:
 
     def plan(self, id_prefix: str) -> Plan:
         """Up to five options that fit, or what is in the way."""
-        dropped = tuple(self._pool.screen.dropped)
+        dropped, near = tuple(self._pool.screen.dropped), where_near_applies(self._request)
         if choices := Chooser(self._pool, self._parts).first():
             options = self._options(choices, (), id_prefix)
-            return Plan(options=options, dropped=dropped, caveat=self._where_hotel_applies())
-        return Plan(obstacle=obstacle(self._pool), dropped=dropped)
+            hotel = where_hotel_applies(self._pool)
+            caveat = Reason.together(near, hotel) if near or hotel else None
+            return Plan(options=options, dropped=dropped, caveat=caveat)
+        return Plan(obstacle=obstacle(self._pool), dropped=dropped, caveat=near)
 
     def more(
-        self, offered: Sequence[TripOption], count: int, id_prefix: str, not_before: datetime
+        self, offered: Sequence[TripOption], most: int, id_prefix: str, not_before: datetime
     ) -> tuple[TripOption, ...]:
-        """Up to `count` that are not on offer yet, with no flight that leaves before then."""
+        """Up to five that are not on offer yet, with no flight that leaves before then."""
         parts = [p for p in self._parts if not p.legs or p.legs[0].departs_at >= not_before]
         taken = [self._pool.parts_of(option) for option in offered]
-        return self._options(Chooser(self._pool, parts).more(taken, count), offered, id_prefix)
+        choices = Chooser(self._pool, parts).more(taken, min(most, AT_A_TIME))
+        return self._options(choices, offered, id_prefix)
 
     def combine(
         self,
@@ -148,13 +152,6 @@ class Planner:
             return Reason.quoting(spot.name)
         is_a_point = spot and near and spot.position == (near.latitude, near.longitude)
         return because("the_point" if is_a_point else "the_centre")
-
-    def _where_hotel_applies(self) -> Reason | None:
-        hotel, found = self._request.limits.hotel, self._pool.hotels
-        without = [stay.place for at, stay in self._pool.stays.items() if at not in found]
-        if hotel and without:
-            return because("hotel_not_in", hotel=hotel, cities=Several.of(*without, joint="or"))
-        return None
 
 
 _THE_SAME_ROOM = ("property_id", "room", "rooms", "breakfast", "free_cancellation")

@@ -77,7 +77,9 @@ class Pool:
         self.screen = Screen(request, self.prices)
         self._comfort = comfort.Comfort.of(request, rates)
         self.other_airport = fine(comfort.OTHER_AIRPORT * self._comfort.in_the_air)
-        self._leg_demands = [demands.leg_demands(request, at) for at in range(len(request.journeys))]
+        self._leg_demands = [
+            demands.leg_demands(request, at) for at in range(len(request.journeys))
+        ]
         self._missed = [comfort.missed_daytime(request, at) for at in range(len(request.journeys))]
         self._room_demands = {
             at: list(demands.room_demands(request, asked)) for at, asked in self.stays.items()
@@ -191,4 +193,6 @@ class Pool:
 
 
 def _flying(singles: Sequence[Flight]) -> Bar:
-    return lambda part: part.flight is None or (len(part.legs) == 1 and part.flight is singles[part.position])
+    return lambda part: (
+        part.flight is None or (len(part.legs) == 1 and part.flight is singles[part.position])
+    )

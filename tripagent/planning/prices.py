@@ -6,7 +6,6 @@ from decimal import Decimal
 from tripagent.domain.money import ExchangeRates, Money, Rate
 from tripagent.domain.offers import Accommodation
 
-
 _FINE = 10**12
 
 

@@ -156,7 +156,9 @@ class Screen:
 
     def _leg_fault(self, position: int, leg: Leg, later: timedelta) -> str | None:
         journey, stay = self._request.journeys[position], self._stays.get(position)
-        if not (_serves(leg.origin, journey.origin) and _serves(leg.destination, journey.destination)):
+        if not (
+            _serves(leg.origin, journey.origin) and _serves(leg.destination, journey.destination)
+        ):
             return f"it flies from {leg.origin} to {leg.destination}"
         if leg.departs_at.date() != journey.depart_on + later:
             return f"it leaves on {leg.departs_at.date()}, not {journey.depart_on + later}"
@@ -179,7 +181,9 @@ class Screen:
             return "it has no rooms"
         if stay.stars is not None and not 0 <= stay.stars <= 5:
             return f"it claims {stay.stars:g} stars"
-        if fee := next((due for due in stay.due_at_property if not 0 <= due.amount < MAX_AMOUNT), None):
+        if fee := next(
+            (due for due in stay.due_at_property if not 0 <= due.amount < MAX_AMOUNT), None
+        ):
             return f"it has a fee of {fee.amount} {fee.currency}"
         return self._price_fault(stay.charges, self.stays_without_rate)
 

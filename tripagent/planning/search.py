@@ -159,7 +159,9 @@ class Search:
         if len(part.legs) != 1:
             return 0
         leaves_elsewhere = part.position in self._going_on and part.legs[0].origin != here.landed_at
-        ends_elsewhere = part.position in self._coming_home and part.legs[0].destination != here.home
+        ends_elsewhere = (
+            part.position in self._coming_home and part.legs[0].destination != here.home
+        )
         return leaves_elsewhere + ends_elsewhere
 
     def _first_affordable(self, before: _Beginning, point: _Point, steps: list[_Step]) -> int:

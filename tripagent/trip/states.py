@@ -32,6 +32,10 @@ class Trip(Value):
     passports_for: tuple[str, ...] = ()
     """The ids of flights whose airline asked for passports only when they were re-priced."""
 
+    def option_prefix(self, trip_id: str) -> str:
+        """What the id of each option of this round begins with."""
+        return f"{trip_id[-6:]}-{self.round}-"
+
 
 class TripState(State):
     trip: Trip

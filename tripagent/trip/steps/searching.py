@@ -1,21 +1,20 @@
 """The work of Started."""
 
-import asyncio
-from collections.abc import Sequence
-from datetime import datetime, timedelta
-from operator import attrgetter
+from datetime import timedelta
 
 from statemachine import Context, Retry, Work, step
 from tripagent import planning
-from tripagent.agents import NoAdvice
-from tripagent.domain.offers import AccommodationOffers, Dropped, Flight, FlightOffers
+from tripagent.agents import NoAdvice, Scope
+from tripagent.domain.offers import AccommodationOffers, FlightOffers
 from tripagent.domain.options import Advice, Plan, TripOption
 from tripagent.domain.reasons import Reason
-from tripagent.domain.request import Stay
+from tripagent.domain.request import TripRequest
 from tripagent.domain.value import Value
 from tripagent.trip.events import ResultsFound
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import Started
+from tripagent.trip.steps.market import Market
+from tripagent.trip.steps.widening import WiderSearch
 
 Search = Context[Started, Agents]
 SUPPLIER_RETRY = Retry(attempts=5, first_wait=timedelta(seconds=1))
@@ -28,66 +27,59 @@ class Consultation(Value):
 
 @step(retry=SUPPLIER_RETRY)
 async def find_flights(search: Search) -> FlightOffers:
-    trip = search.state.trip
-    if not trip.request.journeys:
-        return FlightOffers()
-    offers = await search.agents.flights(trip).find_flights(trip.request)
-    return _still_to_leave(offers, search.clock.now())
-
-
-def _still_to_leave(offers: FlightOffers, now: datetime) -> FlightOffers:
-    def catchable(flights: tuple[Flight, ...]) -> tuple[Flight, ...]:
-        return tuple(flight for flight in flights if flight.outbound.departs_at > now)
-
-    gone = [f for f in offers.whole + offers.outward if f.outbound.departs_at <= now]
-    return FlightOffers(
-        whole=catchable(offers.whole),
-        apart=tuple(map(catchable, offers.apart)),
-        dropped=(*offers.dropped, *(Dropped(offer=f.id, reason="it has left") for f in gone)),
-    )
+    request = search.state.trip.request
+    return await _market(search).flights(request, _scope(request))
 
 
 @step(retry=SUPPLIER_RETRY)
 async def find_accommodations(search: Search) -> AccommodationOffers:
-    return await _rooms_for(search.state.trip.request.stays, search)
+    market, request = _market(search), search.state.trip.request
+    located = await market.located(request)
+    request = request.with_stays(located)
+    rooms = await market.rooms(request, market.stays_asked_for(request), _scope(request))
+    return rooms.model_copy(update={"located": located})
 
 
 @step(retry=SUPPLIER_RETRY)
 async def cover_late_arrivals(search: Search) -> AccommodationOffers:
     """Search the stays that flights landing on another day need."""
-    request = search.state.trip.request
-    needed = planning.stays_needed(request, search.result_of(find_flights))
-    missing = sorted(needed.difference(request.stays), key=attrgetter("check_in"))
-    return await _rooms_for(missing, search)
+    market, request = _market(search), _located(search)
+    searched = set(market.stays_asked_for(request))
+    needed = market.stays_after(request, search.result_of(find_flights))
+    return await market.rooms(request, (s for s in needed if s not in searched), _scope(request))
 
 
-async def _rooms_for(stays: Sequence[Stay], search: Search) -> AccommodationOffers:
-    if not stays:
-        return AccommodationOffers()
-    trip = search.state.trip
-    supplier = search.agents.accommodations(trip)
-    searches = (supplier.find_accommodations(trip.request, stay) for stay in stays)
-    return _joined(*await asyncio.gather(*searches))
-
-
-def _joined(*found: AccommodationOffers) -> AccommodationOffers:
-    return AccommodationOffers(
-        stays=tuple(stay for offers in found for stay in offers.stays),
-        dropped=tuple(dropped for offers in found for dropped in offers.dropped),
-    )
-
-
-@step()
+@step(retry=SUPPLIER_RETRY)
 async def plan_options(search: Search) -> Plan:
-    trip = search.state.trip
-    return planning.plan(
-        trip.request,
-        search.result_of(find_flights),
-        _joined(search.result_of(find_accommodations), search.result_of(cover_late_arrivals)),
-        rates=search.agents.rates,
-        lost=trip.lost,
-        id_prefix=f"{search.instance_id[-6:]}-{trip.round}-",
+    trip, rates = search.state.trip, search.agents.rates
+    market, request = _market(search), _located(search)
+    flights = search.result_of(find_flights)
+    rooms = AccommodationOffers.together(
+        [search.result_of(find_accommodations), search.result_of(cover_late_arrivals)]
     )
+    planner = planning.Planner(request, flights, rooms, rates, trip.lost)
+    wider = WiderSearch(market, request, rates, trip.lost)
+    if not planner.has_a_trip():
+        planner = await wider.past_the_limits(flights, rooms)
+    plan = planner.plan(trip.option_prefix(search.instance_id))
+    if plan.obstacle:
+        obstacle = Reason.together(plan.obstacle, await wider.on_other_dates())
+        plan = plan.model_copy(update={"obstacle": obstacle})
+    if tried := planning.days_tried(request, market.today, market.most_dates):
+        plan = plan.model_copy(update={"caveat": Reason.together(plan.caveat, tried)})
+    return plan
+
+
+def _market(search: Search) -> Market:
+    return Market(search.state.trip, search.agents)
+
+
+def _located(search: Search) -> TripRequest:
+    return search.state.trip.request.with_stays(search.result_of(find_accommodations).located)
+
+
+def _scope(request: TripRequest) -> Scope:
+    return Scope.BEST if request.spare_days else Scope.CHOICE
 
 
 @step()
@@ -108,7 +100,7 @@ async def advise(search: Search) -> Consultation:
 def results_found(work: Work[Started]) -> ResultsFound:
     plan, advice = work.result_of(plan_options), work.result_of(advise).advice
     options = tuple(_advised(option, advice) for option in plan.options)
-    return ResultsFound(options=options, obstacle=plan.obstacle)
+    return ResultsFound(options=options, obstacle=plan.obstacle, caveat=plan.caveat)
 
 
 def _advised(option: TripOption, advice: Advice | None) -> TripOption:

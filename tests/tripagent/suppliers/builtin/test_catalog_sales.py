@@ -42,14 +42,14 @@ async def test_each_traveller_takes_a_seat_and_a_bed(shop):
 
 async def test_a_row_that_names_a_city_does_not_answer_for_one_of_its_airports(shop):
     airline, _ = shop(FLIGHTS + "F3,Seoul,Tokyo,2027-05-07 08:00,2027-05-07 10:00,90\n")
-    assert {f.outbound.origin for f in (await airline.find_flights(request())).outward} == {
+    assert {f.outbound.origin for f in (await airline.find_flights(request())).apart[0]} == {
         "ICN",
         "SEL",
     }
-    assert [f.outbound.origin for f in (await airline.find_flights(request("ICN"))).outward] == [
+    assert [f.outbound.origin for f in (await airline.find_flights(request("ICN"))).apart[0]] == [
         "ICN"
     ]
-    assert (await airline.find_flights(request("GMP"))).outward == ()
+    assert (await airline.find_flights(request("GMP"))).apart[0] == ()
 
 
 async def test_sold_out_seats_vanish_and_cannot_be_bought(shop):
@@ -62,7 +62,7 @@ async def test_sold_out_seats_vanish_and_cannot_be_bought(shop):
         await airline.purchase(flight, order("second", quote, two))
     assert await airline.reprice(flight, two) is None
     left = await airline.find_flights(request())
-    assert (len(left.outward), len(left.homeward)) == (1, 0)
+    assert (len(left.apart[0]), len(left.apart[-1])) == (1, 0)
 
 
 async def test_rooms_are_sold_night_by_night_and_come_back_when_released(shop):
@@ -149,5 +149,5 @@ async def test_flights_that_have_left_do_not_hide_the_one_still_to_go(tmp_path, 
     left = "".join(f"L{n},ICN,NRT,2027-05-07 05:00,2027-05-07 07:00,50\n" for n in range(9))
     six_in_seoul = ManualClock(datetime(2027, 5, 6, 21, tzinfo=UTC))
     airline = CatalogFlights(catalog_of(tmp_path, flights=FLIGHTS + left), ledger, six_in_seoul)
-    (flight,) = (await airline.find_flights(request())).outward
+    (flight,) = (await airline.find_flights(request())).apart[0]
     assert flight.charges == (usd("112.50"),)
