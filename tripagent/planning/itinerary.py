@@ -51,7 +51,7 @@ def splits(joined_id: str, apart: Sequence[Sequence[Flight]]) -> Iterator[tuple[
 
 
 def other_airports(request: TripRequest, legs: Sequence[Leg]) -> Iterator[tuple[int, str, str]]:
-    """Each journey that leaves a city which is reached at another airport, and both in time order."""
+    """Each journey that leaves a city from another airport than it is reached at, with both."""
     for journey, leg in enumerate(legs):
         if goes_on(request, journey) and (landed := legs[journey - 1].destination) != leg.origin:
             yield journey, landed, leg.origin

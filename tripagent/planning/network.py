@@ -93,7 +93,8 @@ class Network:
     def _gates(self, flights: list[tuple[Candidate, Node]], missed: set[int]) -> dict[int, Node]:
         """For each number of flights missed, the rest. Each gate leads on to the next."""
         gates: dict[int, Node] = {}
-        until, waiting = len(flights), []
+        waiting: list[tuple[Candidate, Node]] = []
+        until = len(flights)
         for first in sorted(missed, reverse=True):
             gates[first] = self._node(flights[first:until] + waiting)
             until, waiting = first, [(NOTHING, gates[first])]

@@ -86,7 +86,8 @@ class Planner:
 
     def _after(self, flights_of: TripOption, later: int, room: Candidate) -> Candidate:
         """The same room on the same terms, from the day on which these flights land."""
-        assert (stay := room.stay)
+        stay = room.stay
+        assert stay is not None
         check_in = check_in_after(flights_of.legs[room.position].arrives_at)
         if (stay.check_in, room.later) == (check_in, later):
             return room

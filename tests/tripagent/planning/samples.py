@@ -6,7 +6,7 @@ from tests.tripagent.requests import request_of
 from tripagent.domain.money import Money, Rate
 from tripagent.domain.offers import Accommodation, AccommodationOffers, Flight, FlightOffers, Leg
 from tripagent.domain.request import Place
-from tripagent.planning import plan
+from tripagent.planning import Planner
 from tripagent.presenting import in_words
 
 LONDON = Place(name="London", country="GB", code="LON", airports=("LHR", "LGW"))
@@ -80,9 +80,13 @@ def stay(name, price, check_in=OUT, check_out=HOME, currency="USD", **changes):
     )
 
 
-def planned(wanted, whole=(), stays=(), lost=(), **legs):
-    flights, rooms = FlightOffers(whole=whole, **legs), AccommodationOffers(stays=stays)
-    return plan(wanted, flights, rooms, rates=Rates(), lost=lost, id_prefix="r1-")
+def planner(wanted, whole=(), stays=(), lost=(), apart=()):
+    flights, rooms = FlightOffers(whole=whole, apart=apart), AccommodationOffers(stays=stays)
+    return Planner(wanted, flights, rooms, Rates(), lost)
+
+
+def planned(*offers, **named):
+    return planner(*offers, **named).plan("r1-")
 
 
 def english(reason):

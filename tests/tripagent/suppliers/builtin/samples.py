@@ -5,7 +5,7 @@ from tripagent.agents import Scope
 from tripagent.domain.offers import AccommodationOffers
 from tripagent.domain.purchases import Order
 from tripagent.places import find_places
-from tripagent.planning import plan, stays_needed
+from tripagent.planning import Planner, stays_needed
 from tripagent.rates import ReferenceRates
 from tripagent.suppliers.catalog import read_catalog
 
@@ -54,4 +54,4 @@ async def _planned(wanted, airline, hotels, rates, scope):
     for stay in sorted(stays_needed(wanted, flights), key=lambda stay: stay.check_in):
         stays += (await hotels.find_accommodations(wanted, stay, scope)).stays
     rooms = AccommodationOffers(stays=stays)
-    return plan(wanted, flights, rooms, rates=rates or ReferenceRates(), lost=(), id_prefix="")
+    return Planner(wanted, flights, rooms, rates or ReferenceRates()).plan("")
