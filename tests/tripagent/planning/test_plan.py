@@ -116,7 +116,7 @@ def test_a_city_means_its_airports_and_an_airport_only_itself():
         (round_trip("x", 9, way_out(origin="MAN")), "it flies from MAN to HND"),
         (round_trip("x", 9, way_out("2027-05-06 23:00")), "it leaves on 2027-05-06"),
         (round_trip("x", 9, home=way_home(minutes=-5)), "it arrives before it leaves"),
-        (round_trip("x", 9, way_out(minutes=11000)), "the flight home leaves before"),
+        (round_trip("x", 9, way_out(minutes=11000)), "a leg leaves before"),
         (round_trip("x", 9, way_out(cabin="first")), "its legs are in different cabins"),
         (round_trip("x", 9, way_out(cabin="first"), way_home(cabin="first")), "its cabin is first"),
     ],
@@ -148,14 +148,14 @@ def test_limits_are_inclusive_to_the_cent(limit, exact):
 
 
 def test_an_offer_is_lost_only_at_its_price_and_a_pair_only_as_a_pair():
-    legs = {
-        "outward": [single("o1", 100, way_out()), single("o2", 110, way_out())],
-        "homeward": [single("h1", 100, way_home()), single("h2", 130, way_home())],
-    }
+    apart = (
+        [single("o1", 100, way_out()), single("o2", 110, way_out())],
+        [single("h1", 100, way_home()), single("h2", 130, way_home())],
+    )
     wanted = request(include=FLIGHTS_ONLY)
-    result = planned(wanted, lost=[LostOffer(id="o1+h1", charges=(usd(200),))], **legs)
+    result = planned(wanted, lost=[LostOffer(id="o1+h1", charges=(usd(200),))], apart=apart)
     assert list(by_flight(result)) == ["o2+h1", "o1+h2", "o2+h2"]
-    result = planned(wanted, lost=[LostOffer(id="o1+h1", charges=(usd(190),))], **legs)
+    result = planned(wanted, lost=[LostOffer(id="o1+h1", charges=(usd(190),))], apart=apart)
     assert result.options[0].flight.id == "o1+h1"
 
 
@@ -192,7 +192,7 @@ def test_a_day_trip_needs_no_stay():
     flight = round_trip("A", 500, home=way_home("2027-05-07 23:00"))
     (option,) = planned(request(return_on=OUT), [flight]).options
     assert option.accommodation is None
-    assert "no accommodation is included" in warnings_of(option)[0]
+    assert "no accommodation is included" in warnings_of(option)[-1]
 
 
 def test_a_flight_that_uses_up_the_only_night_is_not_a_bargain():
@@ -205,7 +205,7 @@ def test_a_flight_that_uses_up_the_only_night_is_not_a_bargain():
     ("offers", "cause"),
     [
         ({}, "no flights from London to Tokyo"),
-        ({"outward": [single("o", 1, way_out())]}, "no flights home from Tokyo to London"),
+        ({"apart": ([single("o", 1, way_out())], [])}, "no flights home from Tokyo to London"),
         ({"whole": [round_trip("A", 1)]}, "no accommodation in Tokyo"),
         ({"whole": [round_trip("A", 1, currency="COP")]}, "offers priced in COP"),
     ],
