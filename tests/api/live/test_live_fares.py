@@ -31,6 +31,12 @@ async def test_bought_bags_are_in_the_option_the_mail_and_the_order(app, airline
     assert len(airline.ledger[0].request["services"]) == 2
 
 
+async def test_a_change_of_airport_is_a_warning(app, airline):
+    airline.fares = [Fare(connects=True, via=("LHR", "LGW"), minutes=420)]
+    (option,) = (await ask(app))["options"]
+    assert any("LHR" in warning and "LGW" in warning for warning in option["warnings"])
+
+
 async def test_a_flight_to_a_citys_second_airport_books(app, airline):
     airline.fares = [Fare(only_at=("JRO",), minutes=540)]
     trip = await app.book(await ask(app, destination="Arusha"))
@@ -42,3 +48,18 @@ async def test_a_junior_who_turns_eight_on_the_way_books_at_the_first_try(app, a
     trip = await app.book(await ask(app, children=1, child_ages=[7]), travellers=[junior, RITA])
     assert trip["state"] == "Booked"
     assert airline.ledger[0].request["passengers"][1]["family_name"] == "Keane Jr"
+
+
+async def test_what_would_fit_comes_from_a_search_without_the_times(app, airline):
+    trip = await ask(app, outbound_times={"leave_after": "18:00"})
+    assert trip["options"] == []
+    assert "08:00" in (await mail_to(app, trip))[0]
+
+
+async def test_a_month_to_leave_in_takes_seven_searches_and_its_last_day_books(app, airline):
+    airline.tamper = lambda offers: [o for o in offers if "2027-05-31T" in str(o["slices"][0])]
+    window = {"depart_on": "2027-05-01", "depart_until": "2027-05-31", "return_on": None}
+    sent = await ask(app, nights=3, **window)
+    assert len(airline.calls["search"]) == 7
+    assert sent["options"][0]["legs"][0]["departs_at"].startswith("2027-05-31")
+    assert (await app.book(sent))["state"] == "Booked"
