@@ -13,6 +13,7 @@ from tripagent.domain.request import Part, TripRequest
 from tripagent.domain.text import one_line
 from tripagent.places import airport, city_of
 from tripagent.presenting.formats import (
+    brief_day,
     clock,
     counted,
     duration,
@@ -126,7 +127,7 @@ def _segment(segment: Segment, onward: Segment | None, leg: Leg, language: Langu
     return SegmentView(
         **_hop(segment, language),
         carrier=one_line(f"{segment.carrier} {segment.flight_number or ''}"),
-        day="" if day == leg.departs_at.date() else short_day(day, language),
+        day="" if day == leg.departs_at.date() else brief_day(day, language),
         connection=_connection(segment, onward, language) if onward else "",
         changes_airport=onward is not None and onward.origin != segment.destination,
     )

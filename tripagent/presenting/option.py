@@ -13,6 +13,8 @@ from tripagent.presenting.formats import added_up, brief_day, counted, long_day,
 from tripagent.presenting.reasons import in_words
 from tripagent.presenting.stays import StayView, present_priced_stay
 
+_AMONG_THE_TERMS = frozenset({"planning.no_free_cancellation", "planning.no_free_cancellation_at"})
+
 
 @dataclass(frozen=True, slots=True)
 class OptionView:
@@ -29,6 +31,8 @@ class OptionView:
     price_notes: tuple[str, ...]
     """What is due at the property, and the currencies charged and their rates."""
     warnings: tuple[str, ...]
+    further_warnings: tuple[str, ...]
+    """Without those that only repeat a term of the items, for where these are shown in full."""
 
     @property
     def flight(self) -> FlightView | None:
@@ -51,6 +55,7 @@ class OptionView:
 def present_option(option: TripOption, request: TripRequest, language: Language) -> OptionView:
     dated = option.dated(request)
     days = dict.fromkeys(filter(None, (dated.depart_on, dated.return_on)))
+    warnings = [(each.code, one_line(in_words(each, language))) for each in option.warnings]
     return OptionView(
         id=option.id,
         labels=tuple(say(language, label) for label in option.labels),
@@ -61,7 +66,8 @@ def present_option(option: TripOption, request: TripRequest, language: Language)
         covers=counted(request.party.size, "covers", language),
         items=tuple(_item(item, dated, language) for item in option.items),
         price_notes=tuple(price_notes(option, language)),
-        warnings=tuple(one_line(in_words(warning, language)) for warning in option.warnings),
+        warnings=tuple(words for _, words in warnings),
+        further_warnings=tuple(words for code, words in warnings if code not in _AMONG_THE_TERMS),
     )
 
 

@@ -26,6 +26,7 @@ from tripagent.presenting.reasons import in_words
 _BOARDS = {
     "room only": "room_only",
     "breakfast": "with_breakfast",
+    "desayuno": "with_breakfast",
     "breakfast included": "with_breakfast",
     "bed and breakfast": "with_breakfast",
     "half board": "half_board",

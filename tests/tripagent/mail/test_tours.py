@@ -44,9 +44,9 @@ def test_every_segment_and_every_stay_is_told_in_full(kind):
         assert [words for words in expected if words not in body] == []
 
 
-def test_the_table_has_each_departure_and_the_change_of_airport():
+def test_the_table_has_each_departure_a_change_of_airport_and_a_fee_on_top():
     row = html.fromstring(tour_mail("options").html).xpath("//table[@class='compare']/tr")[1]
-    for words in ("07:15 CDG–LIS", "07:15 LIS–FCO", "07:15 FCO–CDG", "Change of airport", "Rome"):
+    for words in ("07:15 CDG–LIS", "07:15 LIS–FCO", "07:15 FCO–CDG", "Change of airport", "AED"):
         assert words in row.text_content()
 
 

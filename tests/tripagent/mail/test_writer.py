@@ -77,6 +77,13 @@ def test_no_mail_promises_a_free_cancellation_that_the_supplier_did_not():
         assert "Free cancellation" not in content
 
 
+def test_a_warning_does_not_repeat_the_line_above_it():
+    warnings = (Reason.of("planning.no_free_cancellation"),)
+    option = an_option(accommodation=a_stay(free_cancellation=False), warnings=warnings)
+    for body in bodies(WRITER.options(a_head(), [option], None, EXPIRY)):
+        assert body.count("be cancelled for free") == 1
+
+
 def test_each_option_has_its_own_link():
     mail = every_mail(a_head())["options"]
     expected = {LINK, f"{LINK}&option=1-a", f"{LINK}&option=1-b"}
