@@ -15,7 +15,8 @@ SIGN = 16
 """The width and the height of a small symbol, with the space beside it."""
 PADDING = 6
 _NARROWEST, _WIDEST, _LOWEST = 80, 180, 60
-_DETAIL_WIDTH = 90
+_DETAIL_WIDTH = _NARROWEST - 2 * PADDING - SIGN
+"""Details make a box taller before they make it wider, since it is the width that runs out."""
 
 
 def name_text(card: Card) -> Text:
