@@ -1,6 +1,7 @@
 """A LiteAPI with a ledger of its own. Like the real one it books a prebook as often as it is asked
 to, unless the client reference repeats, and cancels anything at whatever that costs."""
 
+import re
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
@@ -24,7 +25,9 @@ class Room:
     board: str = "RO"
     free_until_days_before: int | None = 2
     tax_at_desk: float = 0
+    tax_currency: str | None = None
     sleeps: int = 4
+    remarks: str = ""
     at_prebook: dict = field(default_factory=dict)
     """What a prebook changes, with or without saying so."""
     flags: tuple[str, ...] = ()
@@ -40,6 +43,17 @@ class Hotel:
     country: str = "JP"
     stars: float = 3
     rooms: list[Room] = field(default_factory=lambda: [Room()])
+    address: str = "3-1 Station Road"
+    tells_position: bool = True
+    """Whether a search gives it. The list of hotels always does."""
+    on_booking: dict = field(default_factory=dict)
+    """Further fields of its bookings."""
+
+
+@dataclass
+class Venue:
+    name: str
+    position: tuple[float, float]
 
 
 def hotel_in(city, **changes):
@@ -65,6 +79,7 @@ class FakeLiteApi(FakeSupplier):
     def __init__(self, clock=None):
         super().__init__(clock)
         self.hotels = [Hotel(), *map(hotel_in, CITIES)]
+        self.venues = [Venue("Tokyo Big Sight", (35.63, 139.794))]
         self.tamper = lambda reply: reply
         """Gets each search's reply before it is sent."""
         self.surcharge = 0
@@ -76,7 +91,11 @@ class FakeLiteApi(FakeSupplier):
         path = request.url.path.removeprefix(self.prefix)
         if path.startswith("/bookings/"):
             return {"GET": "read", "PUT": "cancel"}[request.method]
+        if path.startswith("/data/places/"):
+            return "place"
         return {
+            ("GET", "/data/places"): "places",
+            ("GET", "/data/hotels"): "list_hotels",
             ("POST", "/hotels/rates"): "search",
             ("POST", "/rates/prebook"): "prebook",
             ("POST", "/rates/book"): "book",
@@ -87,13 +106,34 @@ class FakeLiteApi(FakeSupplier):
         sent = request.headers.get("X-API-Key")
         return None if sent == KEY else error(401, 401, f"We do not know {sent}")
 
+    def _places(self, request):
+        """Like the real one, it suggests whatever shares a word with the text, wherever it is."""
+        asked = set(re.findall(r"\w+", request.url.params["textQuery"].lower()))
+        found = [
+            {"placeId": f"place{number}", "displayName": venue.name, "types": ["establishment"]}
+            for number, venue in enumerate(self.venues)
+            if asked & set(venue.name.lower().split())
+        ]
+        return httpx.Response(200, json={"data": found})
+
+    def _place(self, request):
+        venue = self.venues[int(request.url.path.rpartition("/place")[2])]
+        details = {"displayName": venue.name, "location": _coordinates(venue.position)}
+        return httpx.Response(200, json={"data": details})
+
+    def _list_hotels(self, request):
+        ids = request.url.params["hotelIds"].split(",")
+        found = [{"id": it.id, **_coordinates(it.position)} for it in self.hotels if it.id in ids]
+        return httpx.Response(200, json={"data": found})
+
     def _search(self, request):
         question = body_of(request)
         if {"checkin", "checkout", "currency", "guestNationality", "occupancies"} - set(question):
             return error(400, 4002)
         start = question.get("offset", 0)
         tried = [hotel for hotel in self.hotels if _is_asked_for(hotel, question)]
-        found = [hotel for hotel in tried[start:][: question.get("limit", 200)] if hotel.rooms]
+        page = tried[start:][: question.get("limit", 200)]
+        found = [hotel for hotel in page if _rooms_for(hotel, question)]
         if not found:
             return error(200, 2001, "no availability found")
         data = [
@@ -104,8 +144,7 @@ class FakeLiteApi(FakeSupplier):
 
     def _offered(self, hotel, question):
         offers = []
-        rooms = sorted(hotel.rooms, key=lambda room: room.price)
-        for room in rooms[: question.get("maxRatesPerHotel")]:
+        for room in _rooms_for(hotel, question):
             offer_id = self._new_id("offer")
             self._offers[offer_id] = (hotel, room, question, self.now() + timedelta(minutes=10))
             total = {"amount": _total(room, question), "currency": question["currency"]}
@@ -155,6 +194,7 @@ class FakeLiteApi(FakeSupplier):
             "price": price,
             "currency": prebook["currency"],
             "cancellationPolicies": rates[0]["cancellationPolicies"],
+            **next(hotel.on_booking for hotel in self.hotels if hotel.id == prebook["hotelId"]),
         }
         return httpx.Response(200, json={"data": sale.record})
 
@@ -193,18 +233,43 @@ def _record(sale):
 
 
 def _is_asked_for(hotel, question):
+    if question.get("hotelName", "").lower() not in hotel.name.lower():
+        return False
+    if hotel.stars not in question.get("starRating", [hotel.stars]):
+        return False
     if "hotelIds" in question:
         return hotel.id in question["hotelIds"]
     if "cityName" in question:
         return hotel.city == question["cityName"]
-    north, east = hotel.position or (0, 0)
-    return abs(north - question["latitude"]) + abs(east - question["longitude"]) < 0.3
+    middle = question["latitude"], question["longitude"]
+    return 1000 * places.distance_km(middle, hotel.position or (0, 0)) <= question["radius"]
+
+
+def _rooms_for(hotel, question):
+    """The cheapest of those that pass the filters."""
+    rooms = [
+        room
+        for room in hotel.rooms
+        if room.board in question.get("boardType", room.board).split(",")
+        and not (question.get("refundableRatesOnly") and room.free_until_days_before is None)
+    ]
+    return sorted(rooms, key=lambda room: room.price)[: question.get("maxRatesPerHotel")]
+
+
+def _coordinates(position):
+    return dict(zip(("latitude", "longitude"), position or (), strict=False))
 
 
 def _details(hotel):
-    position = dict(zip(("latitude", "longitude"), hotel.position or (), strict=False))
+    position = _coordinates(hotel.position) if hotel.tells_position else {}
     place = {"city_name": hotel.city, "country_code": hotel.country.lower(), **position}
-    return {"id": hotel.id, "name": hotel.name, "stars": hotel.stars, **place}
+    return {
+        "id": hotel.id,
+        "name": hotel.name,
+        "stars": hotel.stars,
+        "address": hotel.address,
+        **place,
+    }
 
 
 def _total(room, question):
@@ -227,7 +292,7 @@ def _rates(room, question):
             "included": False,
             "description": "City",
             "amount": room.tax_at_desk,
-            "currency": currency,
+            "currency": room.tax_currency or currency,
         },
     ]
     return [
@@ -235,7 +300,8 @@ def _rates(room, question):
             "occupancyNumber": number,
             "name": room.name,
             "boardType": room.board,
-            "boardName": {"RO": "Room Only", "BB": "Bed and Breakfast"}[room.board],
+            "boardName": {"RO": "Room Only", "BB": "Bed and Breakfast"}.get(room.board),
+            "remarks": room.remarks,
             "adultCount": occupancy["adults"],
             "childCount": len(occupancy.get("children", ())),
             "maxOccupancy": room.sleeps,

@@ -5,6 +5,7 @@ from tripagent.places.geography import distance_km
 from tripagent.places.landmarks import landmark
 from tripagent.places.lookup import centre, city_of, find_places, zone
 from tripagent.places.naming import name_in
+from tripagent.places.regions import region
 
 __all__ = [
     "Airport",
@@ -15,5 +16,6 @@ __all__ = [
     "find_places",
     "landmark",
     "name_in",
+    "region",
     "zone",
 ]

@@ -64,15 +64,15 @@ class Gazetteer:
         }
         self.domestic = {name_key(name): self.served[it] for name, it in shared["domestic"].items()}
         """The city that a shared name means on a trip within that city's country."""
-        for code, names in _rows("airports.tsv"):
+        for code, names in rows("airports.tsv"):
             self.airport_names.update(dict.fromkeys(names.split("|"), code))
-        for code, name, names in _rows("areas.tsv"):
+        for code, name, names in rows("areas.tsv"):
             self.area_names[code] = name
             for key in names.split("|"):
                 self.areas[key] = (*self.areas.get(key, ()), code)
 
     def _load_cities(self) -> None:
-        for row in _rows("cities.tsv"):
+        for row in rows("cities.tsv"):
             name, region, code, airports, own, latitude, longitude, zone, size, names, others = row
             position = float(latitude), float(longitude)
             codes = tuple(airports.split())
@@ -115,7 +115,7 @@ class Gazetteer:
         return dict(names)
 
 
-def _rows(table: str) -> Iterator[list[str]]:
+def rows(table: str) -> Iterator[list[str]]:
     with (DATA / table).open(encoding="utf-8") as lines:
         yield from (line.rstrip("\n").split("\t") for line in lines if not line.startswith("#"))
 
@@ -128,4 +128,4 @@ def gazetteer() -> Gazetteer:
 @cache
 def ordinary_words(language: str) -> frozenset[str]:
     """Names that are everyday words too ("nice"), and words that look like slips ("parts")."""
-    return frozenset(word for (word,) in _rows(f"ordinary-{language}.tsv"))
+    return frozenset(word for (word,) in rows(f"ordinary-{language}.tsv"))

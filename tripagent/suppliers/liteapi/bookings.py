@@ -7,15 +7,11 @@ from pydantic import ValidationError
 
 from tripagent.domain.money import Money
 from tripagent.domain.offers import Accommodation
-from tripagent.domain.purchases import Purchase
+from tripagent.domain.purchases import Order, Purchase
 from tripagent.suppliers.link import Reply
-from tripagent.suppliers.liteapi.rates import (
-    CamelWire,
-    Policy,
-    Rate,
-    free_cancellation,
-    words,
-)
+from tripagent.suppliers.liteapi.conditions import conditions
+from tripagent.suppliers.liteapi.hotels import words
+from tripagent.suppliers.liteapi.rates import CamelWire, Policy, Rate, free_cancellation
 from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire
 
 # Errors are told apart by these codes: the HTTP status beside them varies, and may be 200.
@@ -58,6 +54,7 @@ class Prebook(CamelWire):
     cancellation_changed: bool | None = None
     board_changed: bool | None = None
     room_types: list[_Rooms] | None = None
+    terms_and_conditions: object = None
 
     @property
     def rates(self) -> list[Rate]:
@@ -73,9 +70,9 @@ class Prebook(CamelWire):
             return True
         if not self.rates:
             return False
-        terms = (stay.free_cancellation, stay.free_cancellation_until)
+        free, until = free_cancellation(self.rates, now)
         return (
-            free_cancellation(self.rates, now) != terms
+            (bool(free), until) != (bool(stay.free_cancellation), stay.free_cancellation_until)
             or len(self.rates) != len(searched)
             or not all(map(_same_room, searched, self.rates))
         )
@@ -94,6 +91,11 @@ class Booking(CamelWire):
     currency: Currency
     cancellation_policies: Policy | None = None
     amount_refunded: Amount | None = None
+    remarks: object = None
+    hotel_remarks: object = None
+    mandatory_fees: object = None
+    know_before_you_go: object = None
+    checkin_instructions: object = None
 
     @property
     def charge(self) -> Money:
@@ -113,14 +115,31 @@ class Booking(CamelWire):
         policy = self.cancellation_policies or Policy()
         if policy.refundable_tag is None and policy.cancel_policy_infos:
             policy = policy.model_copy(update={"refundable_tag": "RFN"})  # The steps say it all.
-        return policy.is_free_at(moment)
+        return bool(policy.is_free_at(moment))
 
-    def purchase(self) -> Purchase | None:
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        arrival, policy = self.checkin_instructions, self.cancellation_policies or Policy()
+        return conditions(
+            self.remarks,
+            self.hotel_remarks,
+            self.mandatory_fees,
+            self.know_before_you_go,
+            arrival.get("instructions") if isinstance(arrival, dict) else arrival,
+            policy.hotel_remarks,
+        )
+
+    def purchase(self, order: Order) -> Purchase | None:
         """None unless it is confirmed. The hotel's own code comes later, so the id stands in."""
         if self.status != "CONFIRMED":
             return None
-        booking_id = self.booking_id
-        return Purchase(reference=booking_id, supplier_id=booking_id, charges=(self.charge,))
+        return Purchase(
+            reference=self.booking_id,
+            supplier_id=self.booking_id,
+            charges=(self.charge,),
+            has_assistance=bool(order.request.assistance),
+            conditions=tuple(dict.fromkeys((*order.quote.conditions, *self.conditions))),
+        )
 
 
 class Cancellation(Wire):

@@ -12,10 +12,10 @@ _ADULTS_IN_A_ROOM = 2
 _GUESTS_IN_A_ROOM = 4
 
 
-def occupancies(party: Party) -> list[dict[str, object]]:
-    """As few rooms as will do, filled evenly, with an adult in each."""
+def occupancies(party: Party, rooms: int | None = None) -> list[dict[str, object]]:
+    """That many rooms or else as few as will do, filled evenly; never more than the adults."""
     needed = max(party.adults / _ADULTS_IN_A_ROOM, party.size / _GUESTS_IN_A_ROOM)
-    rooms = min(ceil(needed), party.adults)
+    rooms = min(rooms or ceil(needed), party.adults)
     return [
         {
             "adults": len(range(room, party.adults, rooms)),

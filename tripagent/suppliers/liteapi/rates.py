@@ -1,21 +1,22 @@
-"""Reads LiteAPI's hotels and rates."""
+"""Reads LiteAPI's rates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from tripagent import places
 from tripagent.domain.money import Money, by_currency
 from tripagent.domain.offers import Accommodation
-from tripagent.domain.request import Party, Place
+from tripagent.domain.request import Party
+from tripagent.suppliers.liteapi.conditions import conditions
 from tripagent.suppliers.liteapi.guests import occupancies
+from tripagent.suppliers.liteapi.hotels import Hotel
+from tripagent.suppliers.liteapi.rooms import has_breakfast, is_shared
 from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire, fingerprint
 
-FURTHEST_KM = 50
 _COT_UNDER = 2
 _FEES_IN_PROSE = re.compile(r"\b(fees?|tax|taxes|levy)\b", re.IGNORECASE)
 
@@ -55,14 +56,18 @@ class _Penalty(CamelWire):
 class Policy(CamelWire):
     refundable_tag: str | None = None
     cancel_policy_infos: list[_Penalty] | None = None
+    hotel_remarks: object = None
 
     def first_penalty_at(self) -> datetime | None:
         penalties = self.cancel_policy_infos or ()
         return min((step.cancel_time for step in penalties if step.amount), default=None)
 
-    def is_free_at(self, moment: datetime) -> bool:
+    def is_free_at(self, moment: datetime) -> bool | None:
+        """None if it does not say."""
         deadline = self.first_penalty_at()
-        return self.refundable_tag == "RFN" and (deadline is None or moment < deadline)
+        if deadline and deadline <= moment:
+            return False
+        return {"RFN": True, "NRFN": False}.get(self.refundable_tag or "")
 
 
 class Rate(CamelWire):
@@ -78,6 +83,15 @@ class Rate(CamelWire):
     retail_rate: _RetailRate = _RetailRate()
     cancellation_policies: Policy | None = None
 
+    @property
+    def policy(self) -> Policy:
+        return self.cancellation_policies or Policy()
+
+    @property
+    def guests(self) -> int:
+        """For how many it is priced. 0 if it does not say."""
+        return self.adult_count + (self.child_count or 0) if self.adult_count else 0
+
 
 class RoomOffer(CamelWire):
     offer_id: Id
@@ -86,37 +100,15 @@ class RoomOffer(CamelWire):
     rates: Annotated[list[Rate], Field(min_length=1)]
 
 
-class Hotel(Wire):
-    id: Id
-    name: Id
-    stars: Annotated[float, Field(ge=0, le=7)] | None = None
-    latitude: Annotated[float, Field(ge=-90, le=90)] | None = None
-    longitude: Annotated[float, Field(ge=-180, le=180)] | None = None
-    country_code: str | None = None
-    city_name: str | None = None
-
-    def misplaced(self, destination: Place) -> str | None:
-        """Why this is no place to stay at the destination. Cities share names, so it happens."""
-        if self.latitude and self.longitude:
-            km = places.distance_km(places.centre(destination), (self.latitude, self.longitude))
-            return f"it is {km:.0f} km from {destination.name}" if km > FURTHEST_KM else None
-        if self.country_code and self.country_code.upper() != destination.country:
-            return "it is in another country"
-        if self.city_name and not words(self.city_name) & words(destination.name):
-            return f"nothing places it in {destination.name}"
-        return None
-
-
-def words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
-
-
-def free_cancellation(rates: Sequence[Rate], now: datetime) -> tuple[bool, datetime | None]:
+def free_cancellation(rates: Sequence[Rate], now: datetime) -> tuple[bool | None, datetime | None]:
     """Whether every room can be given up for nothing now, and until when."""
-    policies = [rate.cancellation_policies or Policy() for rate in rates]
-    if not all(policy.is_free_at(now) for policy in policies):
-        return False, None
-    return True, min(filter(None, (policy.first_penalty_at() for policy in policies)), default=None)
+    free = _of_all(rate.policy.is_free_at(now) for rate in rates)
+    deadlines = filter(None, (rate.policy.first_penalty_at() for rate in rates))
+    return free, min(deadlines, default=None) if free else None
+
+
+def conditions_of(rates: Sequence[Rate]) -> tuple[str, ...]:
+    return conditions(*([rate.remarks, rate.policy.hotel_remarks] for rate in rates))
 
 
 def due_at_property(rates: Sequence[Rate]) -> tuple[Money, ...]:
@@ -128,11 +120,11 @@ def due_at_property(rates: Sequence[Rate]) -> tuple[Money, ...]:
     )
 
 
-def holds_party(rates: Sequence[Rate], party: Party) -> bool:
+def holds_party(rates: Sequence[Rate], party: Party, rooms: int | None) -> bool:
     """False only on the supplier's own figures: it need not state them."""
-    if len(rates) != len(occupancies(party)):
+    if len(rates) != len(occupancies(party, rooms)):
         return False
-    priced = [rate.adult_count and rate.adult_count + (rate.child_count or 0) for rate in rates]
+    priced = [rate.guests for rate in rates]
     beds = [rate.max_occupancy for rate in rates]
     in_cots = sum(age < _COT_UNDER for age in party.child_ages)
     return not any(
@@ -148,7 +140,9 @@ def accommodation(
     free, until = free_cancellation(rates, now)
     due = due_at_property(rates)
     rooms = sorted(f"{' '.join(rate.name.casefold().split())}|{rate.board_type}" for rate in rates)
-    terms = fingerprint(hotel.id, check_in, check_out, *rooms, free, until and until.isoformat())
+    cancelling = bool(free), until and until.isoformat()
+    terms = fingerprint(hotel.id, check_in, check_out, *rooms, *cancelling)
+    shared = [is_shared(rate.name) for rate in rates]
     unlisted_fees = not due and any(_FEES_IN_PROSE.search(rate.remarks or "") for rate in rates)
     listed = all(rate.retail_rate.taxes_and_fees is not None for rate in rates)
     return Accommodation(
@@ -166,7 +160,18 @@ def accommodation(
         taxes_known=listed and not unlisted_fees,
         free_cancellation=free,
         free_cancellation_until=until,
+        breakfast=_of_all(has_breakfast(it.board_type, it.board_name, it.guests) for it in rates),
+        shared=any(shared) or (None if None in shared else False),
+        address=hotel.full_address,
+        position=hotel.position,
+        conditions=conditions_of(rates),
     )
+
+
+def _of_all(claims: Iterable[bool | None]) -> bool | None:
+    """Whether something holds for every room. None if that hangs on one that does not say."""
+    made = set(claims)
+    return False if False in made else None if None in made else True
 
 
 def _distinct(names: Sequence[str | None]) -> str | None:

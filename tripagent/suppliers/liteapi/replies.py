@@ -1,5 +1,7 @@
 """Turns LiteAPI's replies into values, or into the fault that they report."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -25,6 +27,12 @@ def raise_if_turned_away(link: Link, reply: Reply) -> None:
         raise NeedsOperator(f"LiteAPI refused the key or the account ({said(link, reply)})")
     if code in RATE_LIMITED or reply.status == 429:
         raise link.rate_limited(reply)
+
+
+def readable(shape: type[_Body], entries: Iterable[object]) -> Iterator[_Body]:
+    for entry in entries:
+        with suppress(ValidationError):
+            yield shape.model_validate(entry)
 
 
 def parsed(link: Link, reply: Reply, shape: type[_Body], body: object) -> _Body:

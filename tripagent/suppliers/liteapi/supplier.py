@@ -21,7 +21,9 @@ from tripagent.domain.travellers import Objection, Traveller
 from tripagent.suppliers.link import CONNECT_SECONDS, Call, Link, Reply
 from tripagent.suppliers.liteapi import bookings, guests, replies
 from tripagent.suppliers.liteapi.bookings import Booking, Cancellation, Prebook, error_in
-from tripagent.suppliers.liteapi.rates import RoomOffer, due_at_property
+from tripagent.suppliers.liteapi.conditions import conditions
+from tripagent.suppliers.liteapi.directory import Directory
+from tripagent.suppliers.liteapi.rates import RoomOffer, conditions_of, due_at_property
 from tripagent.suppliers.liteapi.search import RateSearch
 from tripagent.suppliers.wire import Wire
 
@@ -62,7 +64,9 @@ class LiteApi:
     ) -> None:
         key = key.strip()
         self._link = Link("LiteAPI", key, {"X-API-Key": key}, clock, transport)
-        self._search = RateSearch(self._link, (url or DEFAULT_URL).rstrip("/"), clock)
+        url = (url or DEFAULT_URL).rstrip("/")
+        self._directory = Directory(self._link, url)
+        self._search = RateSearch(self._link, url, self._directory, clock)
         self._book_url = (book_url or DEFAULT_BOOK_URL).rstrip("/")
         self._clock = clock
 
@@ -81,12 +85,12 @@ class LiteApi:
         return frozenset({request.currency})
 
     async def locate(self, name: str, place: Place) -> Spot | None:
-        return None
+        return await self._directory.locate(name, place)
 
     async def find_accommodations(
         self, request: TripRequest, stay: Stay, scope: Scope = Scope.CHOICE
     ) -> AccommodationOffers:
-        return await self._search.find(request, stay)
+        return await self._search.find(request, stay, scope)
 
     def objections(
         self,
@@ -122,23 +126,26 @@ class LiteApi:
             for at in guests.adults(order.travellers, offer.check_in)[: offer.rooms]
             for guest in [order.travellers[at]]
         ]
+        rooms = [{"occupancyNumber": room, **lead} for room, lead in enumerate(leads, 1)]
+        if order.request.assistance:
+            rooms[0]["remarks"] = order.request.assistance
         body = {
             "prebookId": order.quote.handle["prebook_id"],
             "clientReference": order.key,
             "holder": {**leads[0], "phone": order.phone},
-            "guests": [{"occupancyNumber": room, **lead} for room, lead in enumerate(leads, 1)],
+            "guests": rooms,
             "payment": {"method": "ACC_CREDIT_CARD"},
         }
         reply = await self._link.buy(self._call("POST", "/rates/book", _BOOK_SECONDS, body))
         with suppress(ValidationError):
             booking = Booking.model_validate(reply.body.get("data"))
             ours = reply.status == 200 and booking.client_reference == order.key
-            if ours and (purchase := booking.purchase()):
+            if ours and (purchase := booking.purchase(order)):
                 return purchase
         return await self._after_an_error(reply, order)
 
     async def look_up(self, offer: Accommodation, order: Order) -> Purchase | None:
-        return next(filter(None, map(Booking.purchase, await self._under(order.key))), None)
+        return _confirmed(await self._under(order.key), order)
 
     async def release(self, purchase: Purchase) -> None:
         """Read first: LiteAPI cancels whatever it is asked to, and charges afterwards."""
@@ -179,10 +186,12 @@ class LiteApi:
         if prebook.substitutes(stay, room_offer.rates, now):
             return None
         taxed = any(rate.retail_rate.taxes_and_fees is not None for rate in prebook.rates)
+        stated = conditions_of([*room_offer.rates, *prebook.rates])
         return Quote(
             charges=(Money.of(prebook.price, prebook.currency),),
             due_at_property=due_at_property(prebook.rates if taxed else room_offer.rates),
             good_until=min(filter(None, (now + _QUOTE_LIFE, stay.free_cancellation_until))),
+            conditions=tuple(dict.fromkeys(stated + conditions(prebook.terms_and_conditions))),
             handle={"prebook_id": prebook.prebook_id},
         )
 
@@ -195,7 +204,7 @@ class LiteApi:
         if error.code in bookings.NOT_CONFIRMED | bookings.OFFER_GONE:
             with suppress(Unavailable, NeedsOperator):
                 listed = await self._under(order.key)
-                if purchase := next(filter(None, map(Booking.purchase, listed)), None):
+                if purchase := _confirmed(listed, order):
                     return purchase
                 if all(booking.is_cancelled for booking in listed):
                     raise OfferRefused(f"the property did not confirm the booking ({said})")
@@ -219,6 +228,10 @@ class LiteApi:
 
     def _said(self, reply: Reply) -> str:
         return replies.said(self._link, reply)
+
+
+def _confirmed(listed: Sequence[Booking], order: Order) -> Purchase | None:
+    return next(filter(None, (booking.purchase(order) for booking in listed)), None)
 
 
 def _refusal(text: str, said: str) -> Exception:

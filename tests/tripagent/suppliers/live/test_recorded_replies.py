@@ -93,7 +93,10 @@ async def test_liteapis_example_prebook_is_read(liteapi, hotels, examples, examp
     policy = aligned["data"]["roomTypes"][0]["rates"][0]["cancellationPolicies"]
     policy["cancelPolicyInfos"][0]["cancelTime"] = "2026-07-30 02:00:00"
     hotels.misbehave("prebook", Fault(httpx.Response(200, json=aligned)))
-    assert (await liteapi.reprice(example_stay, trip(adults=2))).charges == (usd("213.66"),)
+    quote = await liteapi.reprice(example_stay, trip(adults=2))
+    assert quote.charges == (usd("213.66"),)
+    assert "credit card required" in quote.conditions[-1]
+    assert quote.conditions[-1].endswith("age at check in is 21 years.")
 
 
 @pytest.fixture
