@@ -69,7 +69,6 @@ class Spot(Value):
     """None for the city's centre, and for a position that was given without a name."""
     position: tuple[float, float] | None
     """None for a district with no known middle. A stay is near it if that is its `neighborhood`."""
-    supplier_id: str | None = None
 
 
 class Journey(Value):
