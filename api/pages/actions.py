@@ -4,15 +4,17 @@ A browser may send a form twice, or long after it was shown. A repeat does nothi
 a form that was made for an earlier round or incident is refused.
 """
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from fastapi import HTTPException
 from pydantic import BaseModel
 
-from api.pages.booking_form import choice_in
+from api.pages import criteria_form
+from api.pages.booking_form import BookingForm
 from api.pages.forms import Form
+from api.pages.rendering import say
 from statemachine import Refused
 from tripagent.desk import (
     AlreadyDone,
@@ -25,6 +27,8 @@ from tripagent.desk import (
 )
 from tripagent.desk.bodies import (
     ApproveBody,
+    BookBody,
+    CombineBody,
     NameSupplierBody,
     NoBody,
     RefineBody,
@@ -36,42 +40,71 @@ from tripagent.presenting import in_words
 
 async def submit(desk: Desk, visit: Visit, form: Form, language: Language) -> None:
     """Changes the trip, rejects the form, or raises `Refused`."""
-    command = next((each for each in _READERS if each.name == form.value("do")), None)
+    command = next((each for each in _COMMANDS if each.name == form.value("do")), None)
     if command is None or not command.who.is_held_by(visit.actor):
         raise HTTPException(400, "this page has no such form")
+    criteria_form.keep_only_changes(form)
     try:
-        body = _READERS[command](form, desk.view(visit), language)
-        if isinstance(body, dict):
-            body = desk.read_booking(visit, body)
+        if command is commands.BOOK:
+            body: BaseModel | None = await _choice(desk, visit, form, language)
+        else:
+            body = _READERS[command](form, desk.view(visit), language)
         if body is not None:
             with suppress(AlreadyDone):
                 await desk.run(command, visit, body)
     except Incomplete as incomplete:
-        form.reject("question", *(each.question for each in incomplete.reading.questions))
+        criteria_form.ask(form, incomplete.reading.questions)
     except Invalid as invalid:
         for objection in invalid.objections:
-            form.reject(objection.field, in_words(objection.reason, language))
+            field = _ERRORS_AT.get(command, objection.field)
+            form.reject(field, in_words(objection.reason, language))
 
 
 def _moved_on(view: TripView) -> Refused:
     return Refused("the trip has moved on since that form was shown", state=view.state)
 
 
-def _choice(form: Form, view: TripView, _: Language) -> dict[str, Any]:
-    trip, option_id = view.particulars, form.value("option_id")
-    if trip is None or not trip.options or option_id in trip.earlier_options:
+async def _choice(desk: Desk, visit: Visit, form: Form, language: Language) -> BookBody | None:
+    view, option_id = desk.view(visit), form.value("option_id")
+    if (trip := view.particulars) is None or not trip.options or option_id in trip.earlier_options:
         raise _moved_on(view)
+    if form.value("flights_of") and form.value("stay_of"):
+        form.reject("stay_of", say(language, "combine_first"))  # or another trip would be booked
+        return None
     option = next((each for each in trip.options if each.id == option_id), None)
-    return choice_in(form, trip.request, option)
+    booking_form = await BookingForm.of(desk, visit, trip)
+    return desk.read_booking(visit, booking_form.choice_in(form, option))
 
 
 def _refinement(form: Form, view: TripView, language: Language) -> RefineBody | None:
-    if (question := form.question(language)) is None:
+    if (trip := view.particulars) is None or not re.fullmatch(r"[0-9]{1,4}", form.value("round")):
+        raise _moved_on(view)
+    made_for = int(form.value("round"))  # without it, "a day later" sent twice would be two days
+    if made_for != trip.round and not criteria_form.is_in_force(form, trip.request):
+        raise _moved_on(view)
+    question = form.question(language)
+    criteria = criteria_form.stated_in(form, language, trip.request)
+    if form.errors:
         return None
-    try:  # without its round, "a day later" sent twice would be two days
-        return RefineBody(question=question, today=form.today, round=int(form.value("round")))
-    except ValueError:
-        raise _moved_on(view) from None
+    return RefineBody(question=question, criteria=criteria, today=form.today, round=made_for)
+
+
+def _more(form: Form, view: TripView, _: Language) -> NoBody | None:
+    if (trip := view.particulars) is None or "more" not in view.signals:
+        raise _moved_on(view)
+    has_seen_all = form.value("options_shown") == f"{trip.round}.{len(trip.options)}"
+    return NoBody() if has_seen_all else None
+
+
+def _combination(form: Form, view: TripView, language: Language) -> CombineBody | None:
+    chosen = {name: form.value(name) for name in CombineBody.model_fields}
+    offered = {"", *(each.id for each in view.particulars.options)} if view.particulars else {""}
+    if "combine" not in view.signals or not offered.issuperset(chosen.values()):
+        raise _moved_on(view)
+    for name, option_id in chosen.items():
+        if not option_id:
+            form.reject(name, say(language, "not_chosen"))
+    return None if form.errors else CombineBody(**chosen)
 
 
 def _approval(form: Form, view: TripView, _: Language) -> ApproveBody:
@@ -109,12 +142,13 @@ def _confirmation(form: Form, _: TripView, language: Language) -> NoBody | None:
     return NoBody() if form.is_confirmed(language) else None
 
 
-_Reader = Callable[[Form, TripView, Language], BaseModel | dict[str, Any] | None]
-"""Gives the command's body, or None once it has rejected the form."""
+_Reader = Callable[[Form, TripView, Language], BaseModel | None]
+"""Gives the command's body, or None if it has rejected the form or nothing is left to do."""
 
 _READERS: dict[commands.OnATrip, _Reader] = {
-    commands.BOOK: _choice,
     commands.REFINE: _refinement,
+    commands.MORE: _more,
+    commands.COMBINE: _combination,
     commands.APPROVE: _approval,
     commands.CANCEL: _confirmation,
     commands.NAME_SUPPLIER: _naming,
@@ -123,3 +157,6 @@ _READERS: dict[commands.OnATrip, _Reader] = {
     commands.RESOLVE: _resolution,
     commands.ERASE: _confirmation,
 }
+_COMMANDS = (commands.BOOK, *_READERS)
+_ERRORS_AT: dict[commands.OnATrip, str] = {commands.MORE: "more", commands.COMBINE: "stay_of"}
+"""For the forms that have one place for whatever is objected to."""

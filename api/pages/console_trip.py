@@ -10,10 +10,12 @@ from api.pages.diagram import trip_diagram
 from api.pages.forms import Form, Posted
 from api.pages.history import timeline
 from api.pages.rendering import LONGEST_POLL, PRIVATE, no_news, see_other
+from api.pages.search_forms import search_forms
 from api.pages.trip_view import present_trip, travellers_address
 from statemachine import Refused
 from tripagent.desk import Desk, Visit
 from tripagent.desk.commands import ERASE
+from tripagent.presenting import deadline
 
 router = console_router("/console/trips/{id}")
 
@@ -65,6 +67,8 @@ async def _show(
     view = desk.view(visit)
     address, trip = f"console/trips/{view.id}", view.particulars
     diagram = await trip_diagram(request, desk, visit, view.state)
+    shown = trip and present_trip(trip, "en")
+    search = trip and shown and search_forms(trip, shown.options, form, "en")
     return console_page(
         request,
         "trip",
@@ -76,7 +80,9 @@ async def _show(
         address=address,
         form=form,
         view=view,
-        trip=trip and present_trip(trip, "en"),
+        trip=shown,
+        search=search,
+        deadline=trip and view.expires_at and deadline(view.expires_at, trip.request, "en"),
         link=trip and travellers_address(view.id, trip),
         lines=timeline(await desk.history(visit)),
         mails=await desk.mail(visit),

@@ -1,5 +1,6 @@
 """What was typed into a form, kept so that the form can be shown again with its errors."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Annotated
@@ -22,6 +23,11 @@ class Form:
 
     def reject(self, name: str, *reasons: str) -> None:
         self.errors.setdefault(name, []).extend(reasons)
+
+    def has_any(self, paths: Iterable[str]) -> bool:
+        """Whether a field at or under one of these is filled in, or wrong."""
+        names = [*filter(self.value, self.typed), *self.errors]
+        return any(f"{name}.".startswith(f"{path}.") for path in paths for name in names)
 
     def question(self, language: Language) -> str | None:
         """The request in plain words, or None once it has been rejected."""

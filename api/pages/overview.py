@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import asdict, dataclass
+from datetime import time
 from hashlib import sha256
 from typing import Annotated
 from urllib.parse import urlencode
@@ -10,17 +11,18 @@ from fastapi import Depends, Query, Request, Response
 
 from api.http.access import DeskInUse, Overseer, caller_with
 from api.http.problems import problem_for
+from api.pages import criteria_form
 from api.pages.console import console_page, console_router, words
 from api.pages.diagram import process_diagram
 from api.pages.forms import Form, Posted
-from api.pages.rendering import see_other
+from api.pages.rendering import say, see_other
 from statemachine import Overloaded, StartKey
 from tripagent.desk import PROCESS, Actor, Desk, Incomplete, Listing, Summary
-from tripagent.desk.bodies import EXAMPLE_QUESTION, TripBody
+from tripagent.desk.bodies import EXAMPLE_QUESTION, LONGEST_EMAIL, TripBody
 from tripagent.desk.commands import FIND
-from tripagent.domain.criteria import Criteria
+from tripagent.domain.criteria import Criteria, WantedLeg
 from tripagent.domain.money import Money
-from tripagent.domain.request import Place
+from tripagent.domain.request import Near, Place, Times
 from tripagent.locales.phrasebook import show
 from tripagent.presenting import Fact, one_line
 from tripagent.presenting.formats import counted, short_day
@@ -70,20 +72,18 @@ async def overview(
 async def ask(
     request: Request, desk: DeskInUse, actor: Annotated[Actor, caller_with(FIND.who)], form: Posted
 ) -> Response:
-    question, status = form.question("en"), 422
-    if question == "":
-        form.reject("question", "Say where and when, and to which address the options should go.")
-    if not question:
+    criteria_form.keep_only_changes(form)
+    body, status, understood = _request_in(form), 422, None
+    if body is None:
         return await _show(request, desk, actor, Listing(), form, status)
-    # The box and its text together: sent twice, they make one trip; edited, another.
-    box = form.value("box") or secrets.token_hex()
-    digest = sha256(f"console {box} {question}".encode()).hexdigest()
-    body, understood = TripBody(question=question, today=form.today), None
+    # The box and what it holds together: sent twice, they make one trip; edited, another.
+    box, said = form.value("box") or secrets.token_hex(), body.model_dump_json(exclude={"today"})
+    digest = sha256(f"console {box} {said}".encode()).hexdigest()
     try:
         view = await desk.find(actor, body, StartKey(digest, digest))
         return see_other(request, f"console/trips/{view.id}")
     except Incomplete as incomplete:
-        form.reject("question", *(each.question for each in incomplete.reading.questions))
+        criteria_form.ask(form, incomplete.reading.questions)
         understood = _understood(incomplete.reading.criteria)
     except Overloaded as overloaded:
         problem = problem_for(overloaded)
@@ -92,16 +92,39 @@ async def ask(
     return await _show(request, desk, actor, Listing(), form, status, understood)
 
 
-def _understood(criteria: Criteria) -> list[Fact]:
-    def shown(value: object) -> str:
-        if isinstance(value, tuple):
-            return ", ".join(map(shown, value))
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return f"{value.name} ({value.code})" if isinstance(value, Place) else show(value, "en")
+def _request_in(form: Form) -> TripBody | None:
+    """None once the form has been rejected."""
+    question, criteria = form.question("en"), criteria_form.stated_in(form, "en")
+    if not (question or criteria or form.errors):
+        form.reject("question", "Say where and when, and to which address the options should go.")
+    if len(email := form.value("email")) > LONGEST_EMAIL:
+        form.reject("email", say("en", "too_long", most=LONGEST_EMAIL))
+    if form.errors:
+        return None
+    return TripBody(question=question, criteria=criteria, email=email or None, today=form.today)
 
+
+def _understood(criteria: Criteria) -> list[Fact]:
     stated = ((name, value) for name, value in criteria if name != "language")
-    return [Fact(words(name), shown(value)) for name, value in stated if value not in (None, ())]
+    return [Fact(words(name), _shown(value)) for name, value in stated if value not in (None, ())]
+
+
+def _shown(value: object) -> str:
+    match value:
+        case tuple():
+            return ("; " if isinstance(value[0], WantedLeg) else ", ").join(map(_shown, value))
+        case bool():
+            return "yes" if value else "no"
+        case time():
+            return f"{value:%H:%M}"
+        case Place():
+            return f"{value.name} ({value.code})"
+        case WantedLeg():
+            return f"{value.origin.name} → {value.destination.name}, {_shown(value.depart_on)}"
+        case Times() | Near():
+            given = ((words(name).lower(), each) for name, each in value if each is not None)
+            return ", ".join(f"{name} {_shown(each)}" for name, each in given)
+    return show(value, "en")
 
 
 async def _show(
@@ -124,6 +147,7 @@ async def _show(
         box=secrets.token_hex(16),
         example=EXAMPLE_QUESTION,
         understood=understood,
+        has_fields=form.has_any([*criteria_form.FIELDS, "email"]),
         listing=listing,
         counts={state.name: 0 for state in PROCESS.states} | found.census.by_state,
         incidents=found.census.incidents,

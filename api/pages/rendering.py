@@ -18,6 +18,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from api.http.access import runtime_of
 from api.http.problems import EXPECTED, Problem, problem_for
 from tripagent.domain.language import Language
+from tripagent.domain.request import MAX_JOURNEYS
 from tripagent.locales.phrasebook import Phrasebook
 
 STATIC = Path(__file__).parent / "static"
@@ -37,6 +38,7 @@ _POLICY = (
 
 say = Phrasebook("pages").say
 as_in_mail = Phrasebook("mail").say
+_label = Phrasebook("criteria_form").say
 
 
 def page(
@@ -47,6 +49,9 @@ def page(
         "language": language,
         "say": partial(say, language),
         "as_in_mail": partial(as_in_mail, language),
+        "label": partial(_label, language),
+        "most_legs": MAX_JOURNEYS,
+        "carrier": None,
         "demo": runtime_of(request).desk.is_demo,
         "live": None,
         "working": False,
@@ -68,6 +73,11 @@ def own_address(request: Request) -> str:
     """The request's path, from the service's root."""
     path: str = request.scope["path"]
     return path.removeprefix(request.scope.get("root_path", "")).removeprefix("/")
+
+
+def is_secure(request: Request) -> bool:
+    """The Origin is the browser's view, also where a proxy ends TLS."""
+    return request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
 
 
 def _root(request: Request) -> str:

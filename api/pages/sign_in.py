@@ -14,7 +14,7 @@ from api.http.access import (
 )
 from api.pages.console import console_router, sign_in_page
 from api.pages.forms import Posted
-from api.pages.rendering import see_other
+from api.pages.rendering import is_secure, see_other
 
 router = console_router("/console")
 
@@ -42,8 +42,7 @@ async def sign_in(request: Request, form: Posted) -> Response:
         SIGN_IN_COOKIE,
         sign_in_cookie(runtime, key),
         max_age=int(SIGN_IN_LASTS.total_seconds()),
-        # The Origin is the browser's view, also where a proxy ends TLS.
-        secure=request.headers.get("origin", str(request.url)).startswith("https:"),
+        secure=is_secure(request),
         httponly=True,
         samesite="lax",  # so that a link in the operator's mail opens signed in
     )

@@ -1,13 +1,14 @@
 """The traveller's page: the link in the mail."""
 
 from typing import Annotated
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from api.http.access import DeskInUse, visit_by_id, visit_by_token
 from api.http.problems import Problem
-from api.pages import actions, booking_form
+from api.pages import actions, booking_form, criteria_form, drafts
+from api.pages.booking_form import BookingForm
 from api.pages.forms import Form, Posted
 from api.pages.rendering import (
     LONGEST_POLL,
@@ -19,12 +20,13 @@ from api.pages.rendering import (
     say,
     see_other,
 )
+from api.pages.search_forms import search_forms
 from api.pages.trip_view import present_trip, travellers_address
 from statemachine import Refused, UnknownInstance
-from tripagent.desk import Actor, Declined, Particulars, Stage, TripView, Visit
+from tripagent.desk import Actor, Declined, Desk, Particulars, Stage, TripView, Visit
 from tripagent.domain.language import Language
 from tripagent.locales.phrasebook import LOCALES
-from tripagent.presenting import in_words, moment
+from tripagent.presenting import deadline, in_words
 
 _TOLD_BY_MAIL: set[Stage] = {"options", "no_match", "awaiting_approval", "canceled", "expired"}
 _WHEN_STUCK: dict[Stage, str] = {
@@ -73,28 +75,46 @@ async def traveller_page(
 ) -> Response:
     if after is not None:
         visit = await desk.wait(visit, LONGEST_POLL, after=after)
-    view, form = desk.view(visit), Form()
+    view = desk.view(visit)
     if after is not None and view.seq <= after:
         return no_news()
-    if "book" in view.signals and _readable(view).round > 1:
-        form = booking_form.names_given_before(await desk.history(visit))
-    form.typed["option_id"] = option
-    return _show(request, view, form)
+    return await _show(request, desk, visit, Form({"option_id": option}))
 
 
 @router.post("")
 async def traveller_form(
     request: Request, desk: DeskInUse, visit: _LinkHolder, form: Posted
 ) -> Response:
-    view = desk.view(visit)
+    view, told = desk.view(visit), None
+    trip = _readable(view)
     try:
         await actions.submit(desk, visit, form, view.language)
     except Refused as refusal:
         told = _in_plain_words(refusal, view.language)
-        return _show(request, desk.view(await visit.afresh()), form, told)
-    if form.errors:
-        return _show(request, view, form)
-    return see_other(request, travellers_address(view.id, _readable(view)))
+    visit = await visit.afresh()
+    is_done = not (told or form.errors)
+    if is_done:
+        response = see_other(request, _onward(desk.view(visit), form, len(trip.options)))
+    else:
+        response = await _show(request, desk, visit, form, told)
+    if desk.view(visit).status != "finished":
+        draft = booking_form.noting(form, trip.request, drafts.read(request, trip))
+        if not (is_done and form.value("do") == "refine"):
+            draft |= criteria_form.changes_in(form) | {"question": form.value("question")}
+        drafts.keep(request, response, trip, draft)
+    return response
+
+
+def _onward(view: TripView, form: Form, options_before: int) -> str:
+    """The page again: at the options that were added, if any were asked for."""
+    trip, action = _readable(view), form.value("do")
+    address = travellers_address(view.id, trip)
+    if action not in ("more", "combine") or not trip.options:
+        return address
+    added = trip.options[-1:] if action == "combine" else trip.options[options_before:]
+    selected = added[0].id if action == "combine" else form.value("option_id")
+    place = f"option-{added[0].id}" if added else "widening"
+    return f"{address}&{urlencode({'option': selected})}#{quote(place)}"
 
 
 @router.get("/calendar.ics")
@@ -112,13 +132,20 @@ def _in_plain_words(refusal: Refused, language: Language) -> str:
     return say(language, "moved_on")
 
 
-def _show(request: Request, view: TripView, form: Form, refusal: str | None = None) -> Response:
-    trip, language, option_id = _readable(view), view.language, form.value("option_id")
+async def _show(
+    request: Request, desk: Desk, visit: Visit, posted: Form, refusal: str | None = None
+) -> Response:
+    view = desk.view(visit)
+    trip, language, option_id = _readable(view), view.language, posted.value("option_id")
+    booking, draft = await BookingForm.of(desk, visit, trip), drafts.read(request, trip)
+    unsent = Form(draft if request.method == "GET" else {})
+    typed = criteria_form.changes_in(unsent) | {"question": unsent.value("question")}
+    form = Form(typed | booking.filled_in(draft) | posted.typed, posted.errors)
     shown, address = present_trip(trip, language), travellers_address(view.id, trip)
     heading, body = _headline(view, trip)
     is_old_choice = option_id in trip.earlier_options and bool(shown.options)
     news = f"{address}&{urlencode({'option': option_id, 'after': view.seq})}"
-    return page(
+    response = page(
         request,
         "traveller.html",
         409 if refusal else 422 if form.errors else 200,
@@ -131,17 +158,22 @@ def _show(request: Request, view: TripView, form: Form, refusal: str | None = No
         trip=shown,
         signals=view.signals,
         form=form,
+        carrier="book" if "book" in view.signals else None,
+        search=search_forms(trip, shown.options, form, language),
         address=address,
         calendar=address.replace("?", "/calendar.ics?"),
         heading=heading,
         body=body,
         is_old_choice=is_old_choice,
         is_held_up=view.status == "stuck" and trip.stage not in _WHEN_STUCK,
-        need_passports=[o.id for o in trip.options if o.flight and o.flight.needs_passports],
-        roles=booking_form.roles(trip.request),
+        need_passports=[each.id for each in trip.options if booking_form.needs_passports(each)],
+        blocks=booking.blocks,
         countries=booking_form.countries(language),
         earliest_birth=booking_form.EARLIEST_BIRTH,
     )
+    if view.status == "finished":
+        drafts.forget(request, response, trip)
+    return response
 
 
 def _headline(view: TripView, trip: Particulars) -> tuple[str, str]:
@@ -155,9 +187,11 @@ def _headline(view: TripView, trip: Particulars) -> tuple[str, str]:
         kind = "last_no_match"
     elif view.status == "stuck" and trip.stage in _WHEN_STUCK:
         words, kind = as_in_mail, _WHEN_STUCK[trip.stage]
-    deadline = moment(view.expires_at, language) if view.expires_at else "…"
-    values = {"deadline": deadline, "count": len(trip.options)}
+    until = deadline(view.expires_at, trip.request, language) if view.expires_at else "…"
+    values = {"deadline": until, "count": len(trip.options)}
     body = words(language, f"{kind}_body", **values)
     if trip.stage == "options" and is_last_round:
         body = f"{body} {as_in_mail(language, 'last_round')}"
+    elif trip.stage == "awaiting_approval":
+        body = f"{body} {say(language, 'approval_deadline', **values)}"
     return words(language, f"{kind}_heading", **values), body

@@ -15,6 +15,7 @@ from tripagent.presenting import (
     present_option,
     present_request,
     present_travellers,
+    tolerance_note,
 )
 
 
@@ -28,20 +29,32 @@ class TripInWords:
     chosen: OptionView | None = None
     travellers: tuple[str, ...] = ()
     references: tuple[Fact, ...] = ()
+    tolerance: str = ""
+    """By how much the total may rise, until it is booked."""
+    assistance: str = ""
+    """Who has been asked for it, once it is booked."""
 
 
 def present_trip(trip: Particulars, language: Language) -> TripInWords:
     request, selection = trip.request, trip.selection
     notice = one_line(in_words(trip.notice, language)) if trip.notice else ""
-    shown = TripInWords(present_request(request, language), trip.round, notice)
+    understood = present_request(request, language, selection.option if selection else None)
+    shown = TripInWords(understood, trip.round, notice)
     if selection is None:
         options = tuple(present_option(option, request, language) for option in trip.options)
-        return replace(shown, options=options)
+        return replace(shown, options=options, tolerance=tolerance_note(trip.tolerance, language))
     shown = replace(shown, travellers=present_travellers(selection.travellers))
     if trip.confirmation is None:
-        return replace(shown, chosen=present_option(selection.option, request, language))
-    booking = present_booking(selection, trip.confirmation, request, language)
-    return replace(shown, chosen=booking.option, references=booking.references)
+        chosen = present_option(selection.option, request, language)
+        tolerance = tolerance_note(selection.tolerance, language)
+        return replace(shown, chosen=chosen, tolerance=tolerance)
+    arranged = trip.assistance == "arranged"
+    booking = present_booking(
+        selection, trip.confirmation, request, language, assistance_arranged=arranged
+    )
+    return replace(
+        shown, chosen=booking.option, references=booking.references, assistance=booking.assistance
+    )
 
 
 def travellers_address(trip_id: str, trip: Particulars) -> str:

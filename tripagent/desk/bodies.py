@@ -11,6 +11,7 @@ from tripagent.domain.text import printable
 from tripagent.domain.travellers import Name, Phone, Traveller
 
 LONGEST_QUESTION = 4000
+LONGEST_EMAIL = 320
 EXAMPLE_QUESTION = (
     "Find a trip from Seoul to Tokyo and back, from 7 May to 14 May. The flight price not higher"
     " than 300 total and the total accommodation for the week not higher than 600."
@@ -38,7 +39,9 @@ class TripBody(BaseModel):
 
     question: _Question | None = None
     criteria: StatedCriteria | None = Field(None, description="These win over the `question`.")
-    email: str | None = Field(None, max_length=320, description="Wins over one in the `question`.")
+    email: str | None = Field(
+        None, max_length=LONGEST_EMAIL, description="Wins over one in the `question`."
+    )
     today: _Today | None = None
 
 

@@ -19,6 +19,7 @@ class Gist:
     reason: Reason | None = None
     """Why nothing fits, or why a choice was lost."""
     travellers: tuple[Traveller, ...] = ()
+    phone: str = ""
     offers: int = 0
     dropped: tuple[Dropped, ...] = ()
     reference: str | None = None
@@ -32,7 +33,7 @@ def gist_of(value: object) -> Gist:
         case ResultsFound():
             return Gist(reason=value.obstacle)
         case BookTrip():
-            return Gist(travellers=value.travellers)
+            return Gist(travellers=value.travellers, phone=value.phone)
         case OfferLost():
             return Gist(reason=value.notice)
         case FlightOffers():

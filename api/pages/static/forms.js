@@ -1,4 +1,5 @@
 // Gives a form the browser's date, for words like "tomorrow", and ignores a double click.
+// A button that skips the booking form's checks still gets those of the fields beside it.
 
 const DOUBLE_CLICK_MS = 1500;
 const sentAt = new WeakMap();
@@ -10,7 +11,18 @@ function today() {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
+  const beside = event.submitter?.formNoValidate ? event.submitter.closest("form") : null;
+  const unfinished = beside?.querySelector(":is(input, select, textarea):invalid");
+  if (unfinished) {
+    unfinished.reportValidity();
+    return event.preventDefault();
+  }
   if (event.timeStamp - sentAt.get(form) < DOUBLE_CLICK_MS) return event.preventDefault();
   sentAt.set(form, event.timeStamp);
   if (form.elements.today) form.elements.today.value = today();
 });
+
+// A browser cannot point at a field that is folded away.
+document.addEventListener("invalid", (event) => {
+  for (const part of document.querySelectorAll("details")) part.open ||= part.contains(event.target);
+}, true);

@@ -17,10 +17,22 @@ const isSame = (one, other) => one.nodeName === other.nodeName && idOf(one) === 
 function patch(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
-  } else if (!old.hasAttribute("data-keep")) {
+  } else if (old.hasAttribute("data-keep")) {
+    adopt(old, fresh);
+  } else {
     patchAttributes(old, fresh);
     patchChildren(old, fresh);
   }
+}
+
+// Which form sends a field depends on the forms that the page now has.
+function adopt(field, fresh) {
+  const owner = fresh.querySelector("[form]")?.getAttribute("form");
+  for (const control of field.querySelectorAll("[name]")) {
+    if (owner) control.setAttribute("form", owner);
+    else control.removeAttribute("form");
+  }
+  return field;
 }
 
 function patchAttributes(old, fresh) {
@@ -55,7 +67,7 @@ function patchChildren(old, fresh) {
 
 function withKeptFields(node) {
   if (node.nodeType !== Node.ELEMENT_NODE) return node;
-  if (node.hasAttribute("data-keep")) return kept.get(idOf(node)) ?? node;
+  if (node.hasAttribute("data-keep")) return adopt(kept.get(idOf(node)) ?? node, node);
   for (const child of [...node.children]) {
     const own = withKeptFields(child);
     if (own !== child) child.replaceWith(own);
@@ -97,5 +109,14 @@ async function follow(address) {
     if (failures) await sleep(AFTER_FAILURE_MS);
   }
 }
+
+// Travellers who have left the page go along with the next form, for the server to hand back.
+document.addEventListener("formdata", ({ formData }) => {
+  for (const field of kept.values()) {
+    for (const { name, value } of field.querySelectorAll('[name^="travellers."], [name="phone"]')) {
+      if (!field.isConnected) formData.set(name, value);
+    }
+  }
+});
 
 follow(document.body.dataset.news);

@@ -43,6 +43,16 @@ class Page:
         response = await self.http.post(form.action, data=data, follow_redirects=True, **options)
         return Page(self.http, response)
 
+    async def press(self, form_id, typed=None):
+        """The button in that form, which may send another form with all that belongs to it."""
+        [button] = self._form(form_id).xpath(".//button")
+        owner = self._form(button.get("form", form_id))
+        carried = [f for f in self.tree.forms if f.xpath(".//*[@form=$id]", id=owner.get("id"))]
+        data = {name: value for form in [*carried, owner] for name, value in form.form_values()}
+        data |= (typed or {}) | {"do": button.get("value", data.get("do"))}
+        response = await self.http.post(owner.action, data=data, follow_redirects=True)
+        return Page(self.http, response)
+
     def address(self, path):
         return self.response.url.join(self.all(path)[0])
 

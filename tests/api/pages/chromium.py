@@ -9,7 +9,11 @@ import pytest
 import uvicorn
 
 from api.app import create_app
-from tests.api.harness import running
+from tests.api.harness import PHONE, running
+
+playwright = pytest.importorskip("playwright.async_api", reason="needs Playwright")
+expect = playwright.expect
+expect.set_options(timeout=20_000)
 
 _NO_BACKGROUND_NETWORKING = [
     "--disable-gpu",
@@ -23,7 +27,6 @@ _NO_BACKGROUND_NETWORKING = [
 
 @asynccontextmanager
 async def chromium():
-    playwright = pytest.importorskip("playwright.async_api", reason="needs Playwright")
     if not (program := shutil.which("chromium")):
         pytest.skip("needs chromium on PATH")
     async with (
@@ -52,3 +55,22 @@ async def listening(database_url, **options):
                 app.runtime.engine.release_waiters()
                 server.should_exit = True
                 await serving
+
+
+async def open_page(browser, address, **options):
+    """`page.faults` gathers script errors and whatever the Content-Security-Policy blocks."""
+    context = await browser.new_context(**options)
+    page = await context.new_page()
+    page.faults = []
+    context.on("weberror", lambda fault: page.faults.append(fault.error))
+    context.on("console", lambda m: "Security Policy" in m.text and page.faults.append(m.text))
+    await page.goto(address)
+    return page
+
+
+async def fill_in_rita(page):
+    await page.get_by_label("Given names").fill("Rita")
+    await page.get_by_label("Family name").fill("Moura")
+    await page.get_by_label("Date of birth").fill("1989-05-02")
+    await page.get_by_label("Gender").select_option("f")
+    await page.get_by_label("Mobile phone").fill(PHONE)

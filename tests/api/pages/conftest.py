@@ -11,3 +11,11 @@ def script():
 @pytest.fixture
 async def app(serve, script):
     return await serve(agents=spying(script))
+
+
+@pytest.fixture
+async def browser():
+    from tests.api.pages.chromium import chromium  # it skips whoever imports it without Playwright
+
+    async with chromium() as browser:
+        yield browser

@@ -5,43 +5,16 @@ from collections import defaultdict
 import pytest
 
 from tests.api.catalogs import home, out, stay, write_catalog
-from tests.api.harness import PHONE, QUESTION
+from tests.api.harness import QUESTION
 from tests.api.pages.browsing import in_console
-from tests.api.pages.chromium import chromium, listening
+from tests.api.pages.chromium import expect, fill_in_rita, listening, open_page
 from tests.api.spies import spying
 
 pytestmark = pytest.mark.browser
-expect = pytest.importorskip("playwright.async_api", reason="needs Playwright").expect
-expect.set_options(timeout=20_000)
 
 KEY = "the-operators-key"
 MARKUP = '<img src="x" onerror="document.title=1">'
 CURRENT, VISITED = re.compile("current"), re.compile("visited")
-
-
-@pytest.fixture
-async def browser():
-    async with chromium() as browser:
-        yield browser
-
-
-async def open_page(browser, address, **options):
-    """`page.faults` gathers script errors and whatever the Content-Security-Policy blocks."""
-    context = await browser.new_context(**options)
-    page = await context.new_page()
-    page.faults = []
-    context.on("weberror", lambda fault: page.faults.append(fault.error))
-    context.on("console", lambda m: "Security Policy" in m.text and page.faults.append(m.text))
-    await page.goto(address)
-    return page
-
-
-async def fill_in_rita(page):
-    await page.get_by_label("Given names").fill("Rita")
-    await page.get_by_label("Family name").fill("Moura")
-    await page.get_by_label("Date of birth").fill("1989-05-02")
-    await page.get_by_label("Gender").select_option("f")
-    await page.get_by_label("Mobile phone").fill(PHONE)
 
 
 async def test_from_the_box_through_the_mails_link_to_booked(browser, database_url, tmp_path):

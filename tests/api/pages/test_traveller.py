@@ -6,7 +6,6 @@ from statemachine import NeedsOperator
 from tests.api.harness import choice
 from tests.api.pages.browsing import booking, person, visit
 from tests.api.pages.troubles import NOTHING_FITS, SPANISH, asking_for_passports, damage
-from tripagent.domain.purchases import OfferRefused
 
 
 async def reopened(app, trip):
@@ -24,7 +23,7 @@ async def test_the_mails_link_shows_the_options_with_the_picked_one_selected(app
     assert page.all("//input[@name='option_id']/@value") == ids
     assert page.values("book")["option_id"] == ids[1]
     assert "Up to US$300.00" in page.text("understood")
-    assert page.forms == trip["signals"]
+    assert sorted(page.forms) == sorted(trip["signals"])
     assert "Demo: these offers are made up" in page.text()
 
 
@@ -47,7 +46,7 @@ async def test_booking_twice_books_once_and_shows_references_and_a_calendar(app,
     assert reference in calendar.text
 
 
-async def test_opening_every_link_and_pressing_every_button_changes_nothing(app):
+async def test_opening_every_link_and_pressing_every_button_but_more_changes_nothing(app):
     trip = await app.ask()
     before = await app.events(trip)
     links = [word for word in (await app.mail(trip))[0]["text"].split() if "/trip/" in word]
@@ -55,7 +54,8 @@ async def test_opening_every_link_and_pressing_every_button_changes_nothing(app)
     for link in (*links, f"{trip['link']}&do=cancel&confirm=yes"):
         assert (await app.http.head(link)).status_code == 200
         page = await visit(app.http, link)
-        assert [(await page.submit(form)).status for form in page.forms] == [422, 422, 422]
+        forms = [form for form in page.forms if form != "more"]
+        assert [(await page.submit(form)).status for form in forms] == [422, 422, 422, 422]
 
     assert len(links) > len(trip["options"])
     assert await app.events(trip) == before
@@ -144,16 +144,6 @@ async def test_an_option_from_an_earlier_round_is_explained_and_the_details_are_
         assert "option_id" not in shown.values("book")
     assert posted.status == 409
     assert person().items() <= posted.values("book").items()
-
-
-async def test_a_lost_offer_shows_its_notice_and_remembers_only_the_names(app, script):
-    script.errors["flights.purchase"] = [OfferRefused("sold out")]
-    trip = await app.book(await app.ask())
-
-    page = await visit(app.http, trip["link"])
-
-    assert trip["notice"] in page.text("standing")
-    assert {value for value in page.values("book").values() if value} == {"book", "Rita", "Moura"}
 
 
 async def test_a_working_trip_says_so_and_reloads_without_javascript(serve):

@@ -35,6 +35,26 @@ def asking_for_passports(agents):
     return replace(agents, demo=Suppliers(flights, agents.demo.accommodations))
 
 
+class _RisingOnce:
+    def __init__(self, supplier):
+        self._supplier, self._rises = supplier, [50]
+
+    def __getattr__(self, name):
+        return getattr(self._supplier, name)
+
+    async def reprice(self, *arguments):
+        quote = await self._supplier.reprice(*arguments)
+        first, *others = quote.charges
+        rise = self._rises.pop() if self._rises else 0
+        dearer = first.model_copy(update={"amount": first.amount + rise})
+        return quote.model_copy(update={"charges": (dearer, *others)})
+
+
+def rising_once(agents):
+    flights = _RisingOnce(agents.real.flights)
+    return replace(agents, real=Suppliers(flights, agents.real.accommodations))
+
+
 async def damage(app, trip, table="instances", key="id"):
     statement = text(f"UPDATE {table} SET data = '{{' WHERE {key} = :id")
     await app.runtime.engine.database.write(lambda c: c.execute(statement, {"id": trip["id"]}))
