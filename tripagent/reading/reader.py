@@ -28,8 +28,8 @@ class Interpretation(Value):
     questions: tuple[Question, ...] = ()
     model_note: str | None = None
     """What the language model filled in, or how it failed. None if it was not asked."""
-    budgets_in: str | None = None
-    """The currency that the text names, if a budget comes from the text."""
+    overruled_currency: str | None = None
+    """That of a budget in the text, if `currency` was stated as another."""
 
     def request(self, default_currency: str) -> TripRequest:
         """The criteria with their defaults filled in, once no question is left."""
@@ -130,13 +130,18 @@ def _follow_changes(draft: Draft) -> None:
         draft.ask("currency", "currency_changed", before=present["currency"], now=draft["currency"])
 
 
+def _overruled_currency(draft: Draft) -> str | None:
+    from_text = any(draft.read.get(name) for name in BUDGETS if name not in draft.stated)
+    written: str | None = draft.read.get("currency")
+    return written if from_text and written != draft["currency"] else None
+
+
 def _interpretation(draft: Draft, email: str | None, model_note: str | None) -> Interpretation:
     questions = tuple(draft.questions[field] for field in FIELDS if field in draft.questions)
-    from_text = any(draft.read.get(name) for name in BUDGETS if name not in draft.stated)
     return Interpretation(
         criteria=draft.criteria(),
         email=email,
         questions=questions,
         model_note=model_note,
-        budgets_in=draft.read.get("currency") if from_text else None,
+        overruled_currency=_overruled_currency(draft),
     )

@@ -12,9 +12,9 @@ _PHRASES = Phrasebook("reading")
 
 
 def currency_question(
-    request: TripRequest, budgets_in: str | None, suppliers: Suppliers, agents: Agents
+    request: TripRequest, overruled: str | None, suppliers: Suppliers, agents: Agents
 ) -> Question | None:
-    """`budgets_in` is the currency in which the text gave a budget that is still in force."""
+    """`overruled` is the currency in which the text gave a budget, if that is not the request's."""
     language, wanted, usual = request.language, request.currency, agents.rules.currency
 
     def asking(phrase: str, **values: str) -> Question:
@@ -23,8 +23,8 @@ def currency_question(
 
     # Answering with `currency` alone must not turn four million pesos into as many dollars.
     # A text's dollars prove nothing, since pesos are written with "$" too.
-    if budgets_in and budgets_in != "USD" and not _converts(budgets_in, wanted, agents.rates):
-        return asking("budget_has_no_rate", written=budgets_in)
+    if overruled and overruled != "USD" and not _converts(overruled, wanted, agents.rates):
+        return asking("budget_has_no_rate", written=overruled)
 
     # A supplier that cannot tell most likely bills the agency in the agency's currency.
     charged = [each or {usual} for each in _charged(request, suppliers)]

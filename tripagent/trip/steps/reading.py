@@ -43,7 +43,7 @@ def _check_currency(
     if any(question.field != "email" for question in reading.questions):
         return reading
     request = reading.criteria.request(agents.rules.currency)
-    if question := currency_question(request, reading.budgets_in, suppliers, agents):
+    if question := currency_question(request, reading.overruled_currency, suppliers, agents):
         return reading.model_copy(update={"questions": (question, *reading.questions)})
     return reading
 
