@@ -57,8 +57,9 @@ class Hotel(Located):
         region = places.region(place)
         if region and position in region:
             return None
-        # An airport or a venue may lie well outside the city.
-        if wanted and not region and places.distance_km(wanted, position) <= FURTHEST_KM:
+        # An airport or a venue may lie well outside the city, or off the island.
+        elsewhere = None if region and wanted and wanted in region else wanted
+        if elsewhere and places.distance_km(elsewhere, position) <= FURTHEST_KM:
             return None
         km = places.distance_km(places.centre(place), position)
         if km > FURTHEST_KM:

@@ -139,6 +139,13 @@ async def test_an_island_is_searched_from_end_to_end(
     assert names(await find(liteapi, request=trip(destination=place))) == {"Capital", "Far Beach"}
 
 
+async def test_a_venue_off_the_island_gets_the_hotels_beside_it(liteapi, hotels):
+    request = trip(destination=places.find_places("Fuerteventura")[0])
+    hotels.hotels = [Hotel("lp1", "Marina", "Playa Blanca", (28.86, -13.83), "ES")]
+    spot = Spot(name="Marina Rubicón", position=(28.858, -13.815))
+    assert names(await find(liteapi, spot=spot, request=request, near=Near())) == {"Marina"}
+
+
 async def test_a_venue_is_found_in_the_city_and_not_at_its_namesake(liteapi, hotels):
     hotels.venues.insert(0, Venue("Big Sight Diner", (40.7, -74.0)))
     assert await liteapi.locate("big sight", TOKYO) == BIG_SIGHT
