@@ -4,6 +4,7 @@ import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Literal, Protocol
@@ -11,15 +12,17 @@ from typing import Literal, Protocol
 from sqlalchemy import inspect
 
 from api import wiring
+from api.cli import doubts
 from api.settings import Settings
 from statemachine import SystemClock
-from tripagent.suppliers.catalog import read_catalog
+from tripagent.rates import ReferenceRates
+from tripagent.suppliers.catalog import CatalogError, read_catalog, read_rates
 
 
 @dataclass(frozen=True)
 class Finding:
     subject: str
-    verdict: Literal["ok", "FAILED", "not set"]
+    verdict: Literal["ok", "warning", "FAILED", "not set"]
     detail: str = ""
 
 
@@ -38,9 +41,15 @@ async def check(settings: Settings) -> AsyncIterator[Finding]:
             "LiteAPI": partial(wiring.liteapi, settings, clock, stack),
         }
         yield await _finding("database", _check_database(settings))
-        yield await _finding("catalog", _check_catalog(settings))
+        currencies = {settings.currency}
+        with doubts.catalog_warnings() as warnings:
+            yield await _finding("catalog", _check_catalog(settings, currencies))
         for subject, connect in agents.items():
             yield await _finding(subject, _check_agent(connect))
+    for finding in _check_rates(settings, currencies, clock.now().date()):
+        yield finding
+    for warning in warnings:
+        yield Finding("catalog", "warning", warning.getMessage())
 
 
 async def _finding(subject: str, attempt: Awaitable[str | None]) -> Finding:
@@ -67,12 +76,27 @@ def _can_be_made(file: Path) -> bool:
     return not file.exists() and os.access(file.parent, os.W_OK)
 
 
-async def _check_catalog(settings: Settings) -> str | None:
+async def _check_catalog(settings: Settings, currencies: set[str]) -> str | None:
+    """Adds the catalog's currencies to `currencies`."""
     if settings.catalog is None:
         return None
     catalog = read_catalog(settings.catalog, settings.currency)
-    parts = {"flights": catalog.has_flights, "accommodations": catalog.has_accommodations}
+    currencies |= catalog.currencies
+    parts = {
+        "flights": catalog.has_flights,
+        "accommodations": catalog.has_accommodations,
+        "places": catalog.has_places,
+    }
     return " and ".join(part for part, present in parts.items() if present)
+
+
+def _check_rates(settings: Settings, currencies: set[str], today: date) -> list[Finding]:
+    try:
+        rates = ReferenceRates(read_rates(settings.rates) if settings.rates else None)
+    except CatalogError as error:
+        return [Finding("rates", "FAILED", str(error))]
+    doubted = [Finding("rates", "warning", d) for d in doubts.about_rates(rates, currencies, today)]
+    return doubted or [Finding("rates", "ok", ", ".join(sorted(rates.own)) or "built in")]
 
 
 async def _check_agent(connect: Callable[[], _Checkable | None]) -> str | None:

@@ -61,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     rebuild.set_defaults(command=_rebuild)
 
-    check = commands.add_parser("check", help="try the database, mail server, model and suppliers")
+    check = commands.add_parser("check", help="try the database, mail, model, suppliers and rates")
     check.set_defaults(command=_check)
     return parser
 

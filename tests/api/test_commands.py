@@ -96,6 +96,25 @@ def test_check_tries_what_is_set_and_sends_nothing(command, tmp_path):
     assert not (tmp_path / "tripagent.db").exists()
 
 
+def test_check_warns_of_what_would_cost_an_offer_and_fails_on_bad_rates(command, tmp_path):
+    (folder := tmp_path / "catalog").mkdir()
+    (folder / "accommodations.csv").write_text(
+        "id,name,city,available_from,available_until,price_per_night,currency\n"
+        "H1,Casa Sol,Lima,2027-04-01,2027-06-30,80,PEN\n"
+        "H2,Casa Sol,Lima,2027-07-01,2027-10-01,140,PEN\n"
+    )
+    (rates := tmp_path / "rates.csv").write_text("currency,per_eur,date\nUSD,1.1,2020-01-01\n")
+    status, report, _ = command("check", catalog=folder, rates=rates)
+    no_rate, old, gap = (line for line in report.splitlines() if line.split()[1] == "warning")
+    assert status == 0
+    assert "no exchange rate for PEN" in no_rate
+    assert "days old (2020-01-01)" in old
+    assert "night of 2027-06-30" in gap
+
+    status, report, _ = command("check", catalog="", rates=tmp_path / "missing.csv")
+    assert (status, report.splitlines()[-1].split()[:2]) == (1, ["rates", "FAILED"])
+
+
 def test_serve_books_logs_json_and_stops_cleanly_and_verify_judges_what_it_stored(tmp_path):
     with served(tmp_path) as server, httpx.Client(base_url=server.url, timeout=60) as http:
         schemas = http.get("/openapi.json").json()["components"]["schemas"]

@@ -79,7 +79,7 @@ class CatalogAccommodations(RoomSeller):
                 today = lodging.offer(visit)
                 is_listed = f"{offer.id}|".startswith(f"{lodging.listing(visit)}|")
                 if is_listed and _keeps_terms(offer, today):
-                    taken = (holds(n.row, _days(n.first, n.count), today.rooms) for n in way)
+                    taken = (holds(n.row, _days(n.first, n.number), today.rooms) for n in way)
                     return Sale(charges=today.charges, holds=sum(taken, ()))
         return None
 

@@ -50,7 +50,7 @@ class Lodging:
 
     @property
     def amount(self) -> Decimal:
-        return self.rooms * sum((each.row.price * each.count for each in self.way), Decimal(0))
+        return self.rooms * sum((each.row.price * each.number for each in self.way), Decimal(0))
 
     def listing(self, visit: Visit) -> str:
         """The start of its offer's id: all but the terms that may improve."""

@@ -100,19 +100,21 @@ def money(text: str, stated: str | None, default: str, mark: Callable[[], str | 
     sign = (parts[1] + parts[3]).strip().upper()
     currency = _signed(sign, stated, default) if sign else stated or default
 
-    def usual_mark() -> str | None:
-        """For a lone separator before three digits, if no other price shows what it is."""
-        match get_currency_precision(currency):
-            case 0:
-                return "." if "," in parts[2] else ","
-            case 3 if "." in parts[2]:
-                return "."
-        return None
-
-    amount = number(parts[2].strip(), lambda: mark() or usual_mark())
+    amount = number(parts[2].strip(), lambda: _mark_in(parts[2], currency, mark()))
     if amount >= MAX_PRICE:
         raise BadRow("is too large")
     return Money.of(amount, currency)
+
+
+def _mark_in(doubtful: str, currency: str, shown: str | None) -> str | None:
+    """The decimal mark for a price such as 1.234, given the one that its column shows."""
+    separator, other = (".", ",") if "." in doubtful else (",", ".")
+    match get_currency_precision(currency):
+        case 0:  # 45.990 pesos beside 112.50 dollars must not become 46
+            return None if shown == separator else other
+        case 3 if separator == ".":
+            return shown or separator
+    return shown
 
 
 def _signed(sign: str, stated: str | None, default: str) -> str:

@@ -20,7 +20,7 @@ class Nights(NamedTuple):
 
     row: StayRow
     first: date
-    count: int
+    number: int
 
 
 class Seasons:

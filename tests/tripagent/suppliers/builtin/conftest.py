@@ -2,6 +2,8 @@ import pytest
 
 from statemachine import migrate
 from tests.databases import open_database
+from tests.tripagent.suppliers.builtin.samples import FLIGHTS, STAYS, catalog_of
+from tripagent.suppliers.catalog import CatalogAccommodations, CatalogFlights
 from tripagent.suppliers.ledger import Ledger
 
 
@@ -16,3 +18,16 @@ async def database(database_url):
 @pytest.fixture
 def ledger(database):
     return Ledger(database)
+
+
+@pytest.fixture
+def shop(tmp_path, ledger):
+    """Starts both suppliers on these files. Starting again is a restart: the ledger stays."""
+
+    def start(flights=FLIGHTS, stays=STAYS, ledger=ledger, **more):
+        catalog = catalog_of(tmp_path, flights=flights, accommodations=stays)
+        return CatalogFlights(catalog, ledger, **more), CatalogAccommodations(
+            catalog, ledger, **more
+        )
+
+    return start

@@ -1,4 +1,6 @@
+import csv
 from datetime import date
+from io import StringIO
 
 from tests.tripagent.requests import request_of
 from tripagent.agents import Scope
@@ -55,3 +57,23 @@ async def _planned(wanted, airline, hotels, rates, scope):
         stays += (await hotels.find_accommodations(wanted, stay, scope)).stays
     rooms = AccommodationOffers(stays=stays)
     return Planner(wanted, flights, rooms, rates or ReferenceRates()).plan("")
+
+
+def table(base, *rows):
+    """A file with a row for each of these changes to the first row of `base`, and new ids."""
+    first = next(csv.DictReader(base.splitlines()))
+    records = [first | {"id": f"R{n}"} | row for n, row in enumerate(rows)]
+    writer = csv.DictWriter(text := StringIO(), list({name: 1 for r in records for name in r}))
+    writer.writeheader()
+    writer.writerows(records)
+    return text.getvalue()
+
+
+async def flights_of(airline, scope=Scope.CHOICE, **limits):
+    wanted = request(return_on=None, one_way=True, include=("flights",), **limits)
+    return (await airline.find_flights(wanted, scope)).whole
+
+
+async def rooms_of(hotels, scope=Scope.CHOICE, **limits):
+    wanted = request(**limits)
+    return (await hotels.find_accommodations(wanted, *wanted.stays, scope)).stays

@@ -12,6 +12,7 @@ from tests.tripagent.suppliers.builtin.samples import FLIGHTS, HOME, OUT, STAYS,
 from tripagent.suppliers.catalog import CatalogError, read_catalog
 
 HEADER, FIRST, SECOND = FLIGHTS.splitlines()
+NO_ARRIVAL = json.dumps([*csv.DictReader(FLIGHTS.replace("arrival", "lands").splitlines())])
 
 
 def rows(catalog):
@@ -112,6 +113,10 @@ def test_a_price_that_nothing_in_the_file_settles_is_not_guessed(tmp_path, caplo
         ({"flights.csv": FLIGHTS, "flights.json": "[]"}, "keep one"),
         ({"flights.json": "[{"}, "not valid JSON"),
         ({"flights.json": "[" * 100_000}, "not valid JSON"),
+        ({"flights.xlsx": FLIGHTS}, "is not an Excel workbook"),
+        ({"hotels.csv": STAYS}, "only hotels.csv"),
+        ({"flights.csv": HEADER}, "no row can be used: it has none"),
+        ({"flights.json": NO_ARRIVAL}, "no row can be used: in row 1, arrival is empty"),
         ({"flights.json": "{}"}, "must hold a list"),
     ],
 )
@@ -145,3 +150,23 @@ def test_the_example_catalog_reads_with_no_warning(caplog):
     catalog = read_catalog(Path(__file__).parents[4] / "examples" / "catalog", "USD")
     assert len(catalog.town(request().destination).rows) == 4
     assert caplog.messages == []
+
+
+def test_a_file_that_looks_meant_and_is_not_read_is_named(tmp_path, caplog):
+    for name in "flights.xls", "Vuelos.txt", "README.md", ".flights.csv.swp":
+        (tmp_path / name).write_text(FLIGHTS)
+    catalog_of(tmp_path, accommodations=STAYS)
+    assert "these files are ignored: Vuelos.txt, flights.xls;" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("prices", "read"),
+    [
+        (("35.250,KWD", "120.000,KWD"), ["35.250", "120.000"]),
+        (("45.990,CLP", "350.000,COP"), ["45990", "350000"]),
+        (("45.990,CLP", "112.50,USD"), ["112.50"]),
+    ],
+)
+def test_three_digits_after_a_point_go_by_the_currency(tmp_path, prices, read):
+    text = FLIGHTS.replace("112.50,USD", prices[0]).replace("1118.00,USD", prices[1])
+    assert [str(row.price) for row in rows(catalog_of(tmp_path, flights=text))] == read

@@ -16,17 +16,8 @@ from tests.tripagent.suppliers.builtin.samples import (
     searched,
 )
 from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged
-from tripagent.suppliers.catalog import CatalogAccommodations, CatalogFlights
+from tripagent.suppliers.catalog import CatalogFlights
 from tripagent.suppliers.ledger import Ledger
-
-
-@pytest.fixture
-def shop(tmp_path, ledger):
-    def start(flights=FLIGHTS, stays=STAYS, ledger=ledger):
-        catalog = catalog_of(tmp_path, flights=flights, accommodations=stays)
-        return CatalogFlights(catalog, ledger), CatalogAccommodations(catalog, ledger)
-
-    return start
 
 
 async def first_option(suppliers, wanted=None):
