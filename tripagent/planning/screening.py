@@ -29,8 +29,6 @@ Sifted = TypeVar("Sifted", Flight, Accommodation)
 
 def stays_needed(request: TripRequest, flights: FlightOffers) -> set[Stay]:
     """The stays for which these flights need offers: those asked for, from each day of landing."""
-    if not request.journeys:
-        return set(request.stays)
     usable, stays = Screen(request).flights(flights), stays_by_journey(request)
     nights = {
         (journey, check_in_after(leg.arrives_at), days_later(request, journey, leg))

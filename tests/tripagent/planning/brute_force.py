@@ -1,112 +1,217 @@
-"""The documented rules, applied to every combination, with nothing shared with the planner."""
+"""The rules of docs/options.md, applied to every combination. It shares no code with the planner."""
 
-import re
 from collections import namedtuple
-from datetime import timedelta
-from decimal import Decimal
-from itertools import product
+from datetime import time, timedelta
+from itertools import pairwise, product
+from math import ceil, isclose
 
-from tests.tripagent.planning.samples import Rates, usd
-from tripagent.domain.money import by_currency
+from tripagent import places
+from tripagent.domain.money import Money, by_currency
 
-Trip = namedtuple("Trip", "flight stay total minutes score")
-
-
-def in_usd(charges):
-    rates = [Rates().rate(charge.currency, "USD") for charge in charges]
-    return sum(c.amount * (r.factor if r else 1) for c, r in zip(charges, rates, strict=True))
+Trip = namedtuple("Trip", "key total minutes score")
+Priced = namedtuple("Priced", "offer price discomfort")
+CABINS = {"economy": 1, "business": 3}
 
 
-def itineraries(request, flights):
-    if not request.journeys:
-        return [(None, (), ())]
-    pairs = [
-        (f"{a.id}+{b.id}", (a.outbound, b.outbound), by_currency(a.charges + b.charges))
-        for a, b in product(flights.outward, flights.homeward)
-    ]
+def for_the_party(flight, request):
+    charges = [Money.of(c.amount * request.party.size, c.currency) for c in flight.charges]
+    return flight.model_copy(update={"charges": tuple(charges)})
+
+
+def each_date(request):
     return [
-        (name, legs, charges)
-        for name, legs, charges in [(f.id, f.legs, f.charges) for f in flights.whole] + pairs
-        if len(legs) == 1 or legs[0].arrives_at < legs[1].departs_at
+        request.leaving_on(request.depart_on + timedelta(n)) for n in range(request.spare_days + 1)
     ]
 
 
-def every_trip(request, flights, stays, lost=()):
-    gone = [(offer.id, offer.charges) for offer in lost]
-    nights = (request.return_on - request.depart_on).days if request.stays else 0
-    rooms = [stay for stay in stays if (stay.id, (stay.charge,)) not in gone] if nights else [None]
-    trips = []
-    for name, legs, charges in itineraries(request, flights):
-        price = in_usd(charges)
-        if (name, charges) in gone or not flights_fit(request, legs, usd(price).amount):
-            continue
-        check_in = (legs[0].arrives_at - timedelta(hours=4)).date() if legs else request.depart_on
-        minutes, stops = sum(leg.minutes for leg in legs), sum(leg.stops for leg in legs)
-        for stay in rooms:
-            room = usd(in_usd((stay.charge, *stay.due_at_property))).amount if stay else 0
-            total = usd(price).amount + room
-            if stay and not (stay.check_in == check_in and stay_fits(request, stay, room)):
+def room_counts(hotel, request):
+    """As few as hold the party, and the number that was asked for if that holds it too."""
+    fewest = ceil(request.party.size / hotel.sleeps)
+    return sorted({fewest, max(request.limits.rooms or 0, fewest)})
+
+
+class BruteForce:
+    def __init__(self, inventory, rates, lost=()):
+        self.inventory, self.rates = inventory, rates
+        self.lost = {(offer.id, offer.charges) for offer in lost}
+
+    def has_a_trip(self, request):
+        return next(self.trips(request), None) is not None
+
+    def trips(self, flexible):
+        limits = flexible.limits
+        euro = self.usd([Money.of(1, "EUR")]) * CABINS[limits.cabin]
+        in_the_air, for_a_night = flexible.party.size, ceil(flexible.party.size / 2)
+        for request in each_date(flexible):
+            rooms = {}
+            for legs, fare in self.itineraries(request):
+                flown = Money.of(fare, "USD").amount
+                if not within(flown, limits.flight_budget):
+                    continue
+                needed = list(nights_needed(request, legs))
+                rooms |= {each: self.rooms(request, *each) for each in needed if each not in rooms}
+                aboard = in_the_air * discomfort_aboard(request, legs)
+                for stays in product(*(rooms[each] for each in needed)):
+                    housed = sum(stay.price for stay in stays)
+                    if within(housed, limits.accommodation_budget) and within(
+                        flown + housed, limits.total_budget
+                    ):
+                        euros = aboard + for_a_night * sum(stay.discomfort for stay in stays)
+                        key = key_of(legs, [stay.offer for stay in stays])
+                        score = float(fare + housed) + euros * float(euro)
+                        yield Trip(key, flown + housed, sum(leg.minutes for leg in legs), score)
+
+    def usd(self, charges):
+        factors = (
+            self.rates.rate(c.currency, "USD") if c.currency != "USD" else None for c in charges
+        )
+        return sum(c.amount * (r.factor if r else 1) for c, r in zip(charges, factors, strict=True))
+
+    def itineraries(self, request):
+        """The legs, with their exact price."""
+        journeys = request.journeys
+        apart = [
+            [
+                for_the_party(single, request)
+                for single in self.inventory.singles.get((j.origin, j.destination, j.depart_on), ())
+                if leg_fits(request, j, single.outbound, single)
+            ]
+            for j in journeys
+        ]
+        whole = [
+            [for_the_party(flight, request)]
+            for flight in self.inventory.whole
+            if flight.outbound.departs_at.date() == request.depart_on
+            and all(
+                leg_fits(request, *each, flight) for each in zip(journeys, flight.legs, strict=True)
+            )
+        ]
+        for flights in [*whole, *product(*apart)]:
+            legs = [leg for flight in flights for leg in flight.legs]
+            charges = by_currency(charge for flight in flights for charge in flight.charges)
+            in_order = all(
+                a.arrives_at.timestamp() < b.departs_at.timestamp() for a, b in pairwise(legs)
+            )
+            if in_order and ("+".join(flight.id for flight in flights), charges) not in self.lost:
+                yield legs, self.usd(charges)
+
+    def rooms(self, request, stay, check_in):
+        hotels, limits = self.inventory.hotels, request.limits
+        cities = {each.place for each in request.stays}
+        named = {h.city for h in hotels if h.traits["name"] == limits.hotel and h.city in cities}
+        name_holds = limits.hotel and (stay.place in named or not named)
+        found = []
+        for hotel in hotels if check_in < stay.check_out else ():
+            if hotel.city != stay.place or (name_holds and hotel.traits["name"] != limits.hotel):
                 continue
-            if within(total, request.limits.total_budget):
-                stars = Decimal(str(stay.stars or 0)) if stay else 0
-                euros = Decimal(15) * minutes / 60 + 25 * stops - 10 * stars * nights
-                score = price + room + euros * Decimal("1.1") * request.party.size
-                trips.append(Trip(name, stay and stay.id, total, minutes, score))
-    return trips
+            room = hotel.offer(check_in, stay.check_out, room_counts(hotel, request)[-1])
+            price = Money.of(self.usd([room.charge, *room.due_at_property]), "USD").amount
+            km = room.position and places.distance_km(places.centre(stay.place), room.position)
+            if room_fits(limits, room, price, km) and (room.id, room.charges) not in self.lost:
+                found.append(Priced(room, price, stay.nights * discomfort_of(limits, room, km)))
+        return found
+
+
+def key_of(legs, stays):
+    flown = tuple((leg.id.split("|")[0], leg.departs_at.timestamp()) for leg in legs)
+    return flown, tuple((stay.name, stay.check_in, stay.check_out, stay.rooms) for stay in stays)
+
+
+def nights_needed(request, legs):
+    for stay in request.stays:
+        if stay.nights and legs:
+            leg = [leg for leg in legs if leg.departs_at.date() == stay.check_in][-1]
+            yield stay, (leg.arrives_at.replace(tzinfo=None) - timedelta(hours=4)).date()
+        elif stay.nights:
+            yield stay, stay.check_in
 
 
 def within(value, limit):
     return limit is None or value <= limit
 
 
-def flights_fit(request, legs, price):
-    return within(price, request.limits.flight_budget) and all(
-        leg.cabin == request.limits.cabin and within(leg.stops, request.limits.max_stops)
-        for leg in legs
-    )
-
-
-def stay_fits(request, stay, price):
+def leg_fits(request, journey, leg, fare):
+    limits, times, airlines = request.limits, journey.times, set(leg.airlines)
+    leaves, lands = leg.departs_at, leg.arrives_at
     return (
-        within(price, request.limits.accommodation_budget)
-        and within(price / stay.nights, request.limits.nightly_budget)
-        and (stay.stars or 0) >= (request.limits.min_stars or 0)
+        leg.cabin == limits.cabin
+        and within(leg.stops, limits.max_stops)
+        and (fare.checked_bags or 0) >= (limits.checked_bags or 0)
+        and (fare.refundable or not limits.refundable_fare)
+        and (not limits.airlines or (airlines and airlines <= set(limits.airlines)))
+        and (not limits.not_airlines or (airlines and not airlines & set(limits.not_airlines)))
+        and (not times or (times.leave_after or time.min) <= leaves.time())
+        and (not times or within(leaves.time(), times.leave_before))
+        and (
+            not (times and times.arrive_by is not None)
+            or (lands.date(), lands.time()) <= (leaves.date(), times.arrive_by)
+        )
     )
 
 
-def advice_in(obstacle):
-    """The changes that the traveller reads: each dict is one way out."""
-    ways = [{}]
-    for change in re.finditer(r"(?:with|,|and|or) (?:an?|no|the) (.*?) \(now", obstacle):
-        words = change[1]
-        if budget := re.fullmatch(r"(\w+) budget of US\$([\d,.]+)", words):
-            field, value = f"{budget[1]}_budget", Decimal(budget[2].replace(",", ""))
-        elif words.endswith(" cabin"):
-            field, value = "cabin", words.split()[0]
-        else:
-            digit = re.search(r"\d", words)
-            field = "max_stops" if "stop" in words else "min_stars"
-            value = int(digit[0]) if digit else None
-        if ") or " in obstacle and ways[-1]:
-            ways.append({})
-        ways[-1][field] = value
-    return [way for way in ways if way]
+def room_fits(limits, room, price, km):
+    return (
+        within(price, limits.nightly_budget and limits.nightly_budget * room.nights)
+        and (room.stars or 0) >= (limits.min_stars or 0)
+        and (room.breakfast or not limits.breakfast)
+        and (room.free_cancellation or not limits.free_cancellation)
+        and (limits.shared_room or not room.shared)
+        and limits.rooms in (None, room.rooms)
+        and (not limits.near or (km is not None and km <= limits.near.km))
+    )
 
 
-def check(request, result, trips):
+def hours(moment, day):
+    """On its own clock, since the midnight that began this day."""
+    return 24 * (moment.date() - day).days + moment.hour + moment.minute / 60
+
+
+def discomfort_aboard(request, legs):
+    euros = 0
+    for leg in legs:
+        euros += 15 * leg.minutes / 60 + 25 * leg.stops
+        euros += 80 * sum(a.destination != b.origin for a, b in pairwise(leg.segments))
+        euros += 60 * (hours(leg.arrives_at, leg.departs_at.date()) >= 28)
+        for moment in leg.departs_at, leg.arrives_at:
+            if (since_ten := (hours(moment, moment.date()) - 22) % 24) < 9.5:
+                euros += 25 * min(since_ten, 9.5 - since_ten, 3)
+    flown = list(zip(request.journeys, legs, strict=True))
+    for (there, landing), (onward, leaving) in pairwise(flown):
+        if (onward.depart_on - there.depart_on).days <= 1:
+            lands = hours(landing.arrives_at, there.depart_on)
+            leaves = hours(leaving.departs_at, onward.depart_on)
+            euros += 15 * (sorted([0, lands - 10, 7])[1] + sorted([0, 17 - leaves, 7])[1])
+    for (there, landing), (onward, leaving) in pairwise(flown + flown[:1] if legs[1:] else []):
+        euros += 20 * (there.destination == onward.origin and landing.destination != leaving.origin)
+    return euros
+
+
+def discomfort_of(limits, room, km):
+    stars = room.stars or 2
+    poor = 90 * max(3 - stars, 0) + (100 if room.shared else 0)
+    has_a_budget = limits.total_budget or limits.accommodation_budget or limits.nightly_budget
+    return (
+        (0 if stars == 5 else 10 if stars >= 4 else 30)
+        + poor * (3 if has_a_budget else 1)
+        + (0 if room.breakfast else 8)
+        + (0 if room.free_cancellation else 5)
+        + 5 * (4 if km is None else km)
+    )
+
+
+def check_options(request, options, trips):
     """Every option is a trip that fits, and each label is on a true minimum."""
-    assert bool(result.options) == bool(trips) != bool(result.obstacle)
-    known = {(trip.flight, trip.stay): trip for trip in trips}
-    keys = [
-        (o.flight and o.flight.id, o.accommodation and o.accommodation.id) for o in result.options
-    ]
-    assert len(set(keys)) == len(keys) <= 5
+    assert bool(options) == bool(trips)
+    known = {trip.key: trip for trip in trips}
+    keys = [key_of(option.legs, [item.offer for item in option.stays]) for option in options]
+    assert len(set(keys)) == len(keys)
     measures = {"best_value": "score", "cheapest": "total", "fastest": "minutes"}
-    for key, option in zip(keys, result.options, strict=True):
-        assert option.total == usd(known[key].total)
+    for key, option in zip(keys, options, strict=True):
+        assert option.total.amount == known[key].total
         for measure in map(measures.get, option.labels):
-            assert getattr(known[key], measure) == min(getattr(trip, measure) for trip in trips)
+            least = min(getattr(trip, measure) for trip in trips)
+            assert isclose(getattr(known[key], measure), least)
     if trips:
-        labels = sorted(label for option in result.options for label in option.labels)
+        labels = sorted(label for option in options for label in option.labels)
         assert labels == list(measures)[: 3 if request.journeys else 2]
-        assert result.options[0].labels[0] == "best_value"
+        assert options[0].labels[0] == "best_value"

@@ -46,6 +46,8 @@ class Market:
 
     def stays_after(self, request: TripRequest, flights: FlightOffers) -> list[Stay]:
         """Those that these flights need, which differ if one lands on another day."""
+        if not request.journeys:
+            return self.stays_asked_for(request)
         needed = (stay for stay in planning.stays_needed(request, flights) if stay.nights)
         return sorted(needed, key=attrgetter("check_out", "check_in"))
 
