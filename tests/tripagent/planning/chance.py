@@ -60,7 +60,8 @@ def a_request(rng, first_day):
     match shape:
         case "return":
             days = timedelta(rng.choice([0, 1, 1, 2, 5]))
-            trip = route | times | {"return_on": first_day + days, "include": parts}
+            trip = route | times | {"return_on": first_day + days}
+            trip["include"] = parts if days else ("flights",)
         case "window":
             window = {"depart_until": first_day + timedelta(rng.randint(1, 4))}
             trip = route | times | window | {"nights": rng.randint(1, 3), "include": parts}

@@ -19,6 +19,7 @@ from tests.tripagent.planning.brute_force import BruteForce, check_options
 from tests.tripagent.planning.chance import CITIES, Inventory, a_request, a_single, some_hotels
 from tests.tripagent.planning.samples import OUT
 from tripagent.domain.criteria import Criteria
+from tripagent.rates import ReferenceRates
 from tripagent.trip.states import Sent
 
 DAYS = 16
@@ -91,7 +92,7 @@ async def check_catalog(seed, requests, folder):
     rng, seen = Random(seed), Counter()
     write_catalog(inventory := an_inventory(rng), folder)
     async with running(f"sqlite:///{folder}/trips.db", catalog=folder) as app:
-        brute = BruteForce(inventory, app.runtime.engine.agents.rates)
+        brute = BruteForce(inventory, ReferenceRates())
         for _ in range(requests):
             asked = a_request(rng, OUT + timedelta(rng.randrange(7)))
             criteria = Criteria.of(asked).model_dump(mode="json", exclude_none=True)
