@@ -73,7 +73,7 @@ class StatedTimes(Value):
 
 
 class StatedNear(Value):
-    """A name, or both coordinates."""
+    """A name, or both coordinates. With only `km`, it is the centre."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 

@@ -54,7 +54,7 @@ class Times(Value):
 
 
 class Near(Value):
-    """A name, a position, or a position with its name."""
+    """A name, a position, or both. With neither, it is the centre."""
 
     name: str | None = None
     latitude: float | None = None

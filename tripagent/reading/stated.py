@@ -54,8 +54,8 @@ def _near(given: StatedNear, draft: Draft) -> Near | None:
         said = {name: value for name, value in given if value not in (None, "")}
         return Near(**said)
     present: Near | None = draft.present.get("near")
-    if present and given.km:
-        return present.model_copy(update={"km": given.km})
+    if given.km:
+        return (present or Near()).model_copy(update={"km": given.km})
     draft.ask("near", "near_what")
     return None
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.tripagent.reading.asking import TRIP, asked, read, refine
 from tripagent.domain.criteria import Criteria
+from tripagent.domain.request import Near
 
 ONE_WAY = "Paris to Rome on 3 May, one way"
 LIMITS = {
@@ -56,7 +57,7 @@ def changes(present, text=None, **stated):
         (TRIP, {"airlines": ["af", "U2"], "not_airlines": [" u2"]}, "not_airlines", "out U2."),
         (TRIP, {"rooms": 2}, "rooms", "needs an adult"),
         (TRIP, {"rooms": 3, "adults": 2, "child_ages": [6]}, "rooms", "needs an adult"),
-        (TRIP, {"near": {"km": 2}}, "near", "Give a name"),
+        (TRIP, {"near": {}}, "near", "Give a name"),
         (TRIP, {"near": {"name": " "}}, "near", "Give a name"),
         (TRIP, {"include": ["flights"], "breakfast": True}, "breakfast", "about a stay"),
         (f"{TRIP}, no hotel", {"hotel": "Rosa"}, "hotel", "about a stay"),
@@ -118,6 +119,10 @@ def test_each_time_is_a_limit_of_its_own(present, given, after, before, by):
 def test_a_radius_alone_keeps_the_place(present):
     near = changes(present, near={"km": 2.5})["near"]
     assert (near["name"], near["km"]) == ("Trastevere", 2.5)
+
+
+def test_a_radius_with_no_place_is_around_the_centre():
+    assert read(TRIP, near={"km": 2}).request("USD").limits.near == Near(km=2)
 
 
 def test_the_limits_of_a_dropped_stay_come_back_with_it(present):
