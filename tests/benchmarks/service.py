@@ -15,6 +15,7 @@ import tempfile
 import time
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -34,6 +35,19 @@ QUESTION = (
     " Send the suggestion to noop@example.com"
 )
 CITIES = {"Seoul": ["ICN", "GMP"], "Tokyo": ["HND", "NRT"], "Osaka": ["KIX"], "Busan": ["PUS"]}
+_ROUTE = {"origin": "Seoul", "destination": "Tokyo", "depart_on": str(LEAVE)}
+_WINDOW = {"depart_until": str(LEAVE + timedelta(days=30)), "nights": 7, "total_budget": 900}
+_TOUR = ["Seoul", "Tokyo", "Osaka", "Busan", "Tokyo", "Osaka", "Seoul"]
+_LEGS = [
+    {"origin": origin, "destination": destination, "depart_on": str(LEAVE + timedelta(days=3 * n))}
+    for n, (origin, destination) in enumerate(pairwise(_TOUR))
+]
+_TO = {"email": "noop@example.com"}
+KINDS_OF_TRIP = {
+    "fixed dates": (300, None),
+    "a 31-day window": (100, _TO | {"criteria": _ROUTE | _WINDOW}),
+    "six legs": (100, _TO | {"criteria": {"legs": _LEGS, "total_budget": 2200}}),
+}
 
 
 class Client:
@@ -67,8 +81,8 @@ class Client:
         assert trip["state"] == state, trip
         return trip
 
-    async def ask(self):
-        return await self.until("Sent", await self.call("/trips", {"question": QUESTION}))
+    async def ask(self, body=None):
+        return await self.until("Sent", await self.call("/trips", body or {"question": QUESTION}))
 
     async def ask_and_book(self):
         trip = await self.ask()
@@ -112,12 +126,12 @@ def cpu_seconds(server):
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-async def latencies(server, count):
+async def latencies(server, count, body=None):
     milliseconds = []
     async with Client(server) as client:
         for _ in range(count):
             started = time.perf_counter()
-            await client.ask()
+            await client.ask(body)
             milliseconds.append((time.perf_counter() - started) * 1000)
     return milliseconds
 
@@ -152,16 +166,18 @@ async def start():
 
 async def catalog():
     with tempfile.TemporaryDirectory() as folder:
-        days = [LEAVE + timedelta(days=n) for n in range(-10, 18)]
+        days = [LEAVE + timedelta(days=n) for n in range(-2, 40)]
         files = write_catalog(folder, 100_000, 10_000, days)
         started = time.perf_counter()
         with served(folder, catalog=files) as server:
-            seconds, times = time.perf_counter() - started, await latencies(server, 300)
-            print(
-                f"100,000 flights, 10,000 stays: request to Sent, median {median(times):.1f} ms,"
-                f" {quantiles(times, n=20)[-1]:.1f} ms at p95;"
-                f" start-up {seconds:.1f} s; {megabytes(server):.0f} MB"
-            )
+            print(f"100,000 flights, 10,000 stays: start-up {time.perf_counter() - started:.1f} s")
+            for name, (count, body) in KINDS_OF_TRIP.items():
+                times = await latencies(server, count, body)
+                print(
+                    f"request to Sent, {name}: median {median(times):.1f} ms,"
+                    f" {quantiles(times, n=20)[-1]:.1f} ms at p95"
+                )
+            print(f"memory after that: {megabytes(server):.0f} MB")
 
 
 async def heat(kind, seconds, rows, at_once=50):

@@ -7,12 +7,12 @@ from typing import Annotated
 from babel.numbers import is_currency
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
-_HH_MM = "^([01][0-9]|2[0-3]):[0-5][0-9]$"
+_HH_MM = "^([01][0-9]|2[0-3]):[0-5][0-9](:00)?$"
 
 
 def _to_the_minute(given: object) -> object:
     """Seconds or a zone would be lost, since times are compared on the airport's clock."""
-    written = given.isoformat().removesuffix(":00") if isinstance(given, time) else given
+    written = given.isoformat() if isinstance(given, time) else given
     if not (isinstance(written, str) and re.fullmatch(_HH_MM, written)):
         raise ValueError("give a local time as HH:MM, from 00:00 to 23:59, with no zone")
     return written

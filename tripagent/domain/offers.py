@@ -147,7 +147,10 @@ class Accommodation(Value):
 
     @classmethod
     def upgrade(cls, data: dict[str, Any], version: int) -> dict[str, Any]:
-        """In version 1, cancelling was free unless the offer said otherwise."""
+        """In version 1, cancelling was free unless the offer said otherwise.
+
+        That holds for a catalog's stay too: the traveller has been told so, and chooses by it.
+        """
         return {"free_cancellation": True} | data
 
 

@@ -6,13 +6,14 @@ docs/options.md gives the same figures as a table.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from math import ceil
 from typing import Self
 
 from tripagent.domain.money import ExchangeRates
-from tripagent.domain.request import Cabin, Stay, TripRequest
-from tripagent.places import centre, distance_km
+from tripagent.domain.request import Cabin, Place, Stay, TripRequest
+from tripagent.places import centre, distance_km, region
 from tripagent.places.geography import Position
 from tripagent.planning.traits import DAY, LegTraits, RoomTraits
 from tripagent.rates import about_a_euro
@@ -114,9 +115,15 @@ class Comfort:
         return euros * stay.nights * self.for_a_night
 
     def of_distance(self, km: float | None, stay: Stay) -> float:
-        return (
-            KILOMETRE * (UNKNOWN_DISTANCE_KM if km is None else km) * stay.nights * self.for_a_night
-        )
+        # Who asks for an island has no need to be near its capital.
+        if km is None or (km > UNKNOWN_DISTANCE_KM and not stay.spot and _is_a_region(stay.place)):
+            km = UNKNOWN_DISTANCE_KM
+        return KILOMETRE * km * stay.nights * self.for_a_night
+
+
+@lru_cache(1000)
+def _is_a_region(place: Place) -> bool:
+    return region(place) is not None
 
 
 def wanted_position(stay: Stay) -> Position:

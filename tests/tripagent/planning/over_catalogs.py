@@ -34,7 +34,7 @@ def an_inventory(rng):
             name = f"{origin.code}{destination.code}{day:%d}-"
             inventory.singles[origin, destination, day] = [
                 a_single(rng, origin, destination, day, f"{name}{n}")
-                for n in range(rng.choice([0, 2, 3, 3, 4, 4, 5, 12]))
+                for n in range(rng.choice([0, 2, 3, 3, 4, 4, 5, 5, 6, 14]))
             ]
     return inventory
 
@@ -104,7 +104,9 @@ async def check_catalog(seed, requests, folder):
 
 def _as_typed(criteria):
     """Legs stand in place of the route and dates, and a trip has no limit on what it lacks."""
-    idle = ("origin", "destination", "depart_on", "return_on", "one_way") if "legs" in criteria else ()
+    idle = (
+        ("origin", "destination", "depart_on", "return_on", "one_way") if "legs" in criteria else ()
+    )
     return {name: value for name, value in criteria.items() if name not in idle}
 
 

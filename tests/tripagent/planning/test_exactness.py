@@ -12,6 +12,7 @@ from tests.tripagent.planning.brute_force import (
     room_counts,
 )
 from tests.tripagent.planning.chance import a_request, an_inventory_for
+from tests.tripagent.planning.over_catalogs import check_catalog
 from tests.tripagent.planning.samples import OUT, Rates, english
 from tripagent.domain.offers import AccommodationOffers, FlightOffers, LostOffer
 from tripagent.domain.options import Plan
@@ -96,6 +97,11 @@ def test_what_would_fit_is_the_least_that_must_give_way():
             for way in check_advice(request, obstacle, BruteForce(inventory, Rates())):
                 seen |= {len(way), *(name for name, _ in way)}
     assert seen >= {1, 2, 3, *Limits.model_fields, *Times.model_fields}
+
+
+async def test_the_whole_service_agrees_with_brute_force_on_a_catalog(tmp_path):
+    seen = await check_catalog(0, 40, tmp_path)
+    assert seen.keys() >= {"options for 4 legs", "options for a window", "with other dates"}
 
 
 def test_more_options_fit_are_new_and_end_only_when_all_are_offered():
