@@ -78,7 +78,7 @@ class TemplateMailWriter:
         letter = _letter(head, "awaiting_approval", chosen=selection.option)
         letter = replace(
             letter,
-            body=_sentences(letter.body, tolerance_note(head.tolerance, language)),
+            body=_sentences(letter.body, tolerance_note(selection.tolerance, language)),
             chosen=present_option(selection.option, head.request, language),
             details=(_travellers(selection, language),),
             repeats_request=False,
@@ -128,7 +128,7 @@ class TemplateMailWriter:
         )
         letter = replace(
             letter,
-            body=_sentences(letter.body, tolerance_note(head.tolerance, "en")),
+            body=_sentences(letter.body, tolerance_note(selection.tolerance, "en")),
             chosen=chosen,
             details=_whom_to_call(selection),
             for_operator=True,

@@ -13,7 +13,15 @@ from tripagent.presenting.formats import added_up, brief_day, counted, long_day,
 from tripagent.presenting.reasons import in_words
 from tripagent.presenting.stays import StayView, present_priced_stay
 
-_AMONG_THE_TERMS = frozenset({"planning.no_free_cancellation", "planning.no_free_cancellation_at"})
+_AMONG_THE_TERMS = frozenset(
+    {
+        "planning.dormitory",
+        "planning.dormitory_at",
+        "planning.due_on_top",
+        "planning.no_free_cancellation",
+        "planning.no_free_cancellation_at",
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,7 +46,7 @@ def every_mail(
     head, option=None, notice="The price rose from 620 to 690.", given_name="Rita", other=None
 ):
     option = option or an_option()
-    selection = a_selection(option, given_name)
+    selection = a_selection(option, given_name).model_copy(update={"tolerance": head.tolerance})
     confirmation = a_confirmation(option)
     reason = Reason.quoting(notice)
     held = [item.offer for item in option.stays]
