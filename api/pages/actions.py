@@ -68,12 +68,14 @@ async def _choice(desk: Desk, visit: Visit, form: Form, language: Language) -> B
     view, option_id = desk.view(visit), form.value("option_id")
     if (trip := view.particulars) is None or not trip.options or option_id in trip.earlier_options:
         raise _moved_on(view)
-    if form.value("flights_of") and form.value("stay_of"):
-        form.reject("stay_of", say(language, "combine_first"))  # or another trip would be booked
-        return None
+    # Enter, in any field, presses Book: also in one that asks for something else.
+    asks_for_more = criteria_form.changes_in(form) or any(map(form.value, CombineBody.model_fields))
+    if asks_for_more and not form.value("as_shown"):
+        form.reject("as_shown", say(language, "unsent_changes"))
     option = next((each for each in trip.options if each.id == option_id), None)
     booking_form = await BookingForm.of(desk, visit, trip)
-    return desk.read_booking(visit, booking_form.choice_in(form, option))
+    body = desk.read_booking(visit, booking_form.choice_in(form, option))
+    return None if form.errors else body
 
 
 def _refinement(form: Form, view: TripView, language: Language) -> RefineBody | None:

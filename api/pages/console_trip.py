@@ -14,7 +14,7 @@ from api.pages.search_forms import search_forms
 from api.pages.trip_view import present_trip, travellers_address
 from statemachine import Refused
 from tripagent.desk import Desk, Visit
-from tripagent.desk.commands import ERASE
+from tripagent.desk.commands import COMBINE, ERASE, MORE
 from tripagent.presenting import deadline
 
 router = console_router("/console/trips/{id}")
@@ -48,8 +48,10 @@ async def console_form(
         return await _show(request, desk, await visit.afresh(), form, told)
     if form.errors:
         return await _show(request, desk, visit, form)
-    is_gone = form.value("do") == ERASE.name
-    return see_other(request, "" if is_gone else f"console/trips/{visit.trip_id}")
+    if form.value("do") == ERASE.name:
+        return see_other(request, "")
+    place = "#options" if form.value("do") in (MORE.name, COMBINE.name) else ""
+    return see_other(request, f"console/trips/{visit.trip_id}{place}")
 
 
 @router.get("/mail/{number}")

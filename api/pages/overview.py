@@ -164,10 +164,14 @@ def _row(summary: Summary) -> Row:
     if (trip := summary.trip) is None:
         return Row(summary)
     party = {"adult": trip.adults, "child": trip.children}
+    dates = " – ".join(short_day(d, "en") for d in (trip.depart_on, trip.return_on) if d)
+    if trip.depart_until:
+        first, last = (short_day(day, "en") for day in (trip.depart_on, trip.depart_until))
+        dates = f"Leaving between {first} and {last}"
     return Row(
         summary,
-        title=one_line(" → ".join(filter(None, (trip.origin, trip.destination)))),
-        dates=" – ".join(short_day(day, "en") for day in (trip.depart_on, trip.return_on) if day),
+        title=one_line(trip.legs or " → ".join(filter(None, (trip.origin, trip.destination)))),
+        dates=dates,
         party=" and ".join(counted(count, who, "en") for who, count in party.items() if count),
         total="" if trip.total is None else show(Money.of(trip.total, trip.currency), "en"),
     )

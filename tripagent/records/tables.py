@@ -59,6 +59,10 @@ class TripRow(Record, table=True):
     currency: str
     assistance: str | None = None
     """`sent`, `open` or `arranged`, for a booked trip that asked for some."""
+    legs: str | None = None
+    """Such as "Zurich → London → Rome", for a trip that was asked for leg by leg."""
+    depart_until: date | None = None
+    """The last day to leave on, while that is still open."""
 
 
 class MailRow(Record, table=True):

@@ -1,6 +1,7 @@
 """The rows that show a trip in `records`. They are written with each change to it. All pure."""
 
 from statemachine import Instance, Projection, StepRecord
+from tripagent.presenting import trip_title
 from tripagent.records.tables import HoldingRow, MailRow, TripRow
 from tripagent.trip.assistance import assistance_of
 from tripagent.trip.states import Booked, TripState, WithSelection
@@ -35,6 +36,8 @@ def trip_rows(instance: Instance) -> list[TripRow]:
         total=total.amount if total else None,
         currency=request.currency,
         assistance=assistance_of(state) if isinstance(state, Booked) else None,
+        legs=trip_title(request, "en") if request.by_legs else None,
+        depart_until=request.depart_until if request.spare_days else None,
     )
     return [row]
 

@@ -26,3 +26,13 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("invalid", (event) => {
   for (const part of document.querySelectorAll("details")) part.open ||= part.contains(event.target);
 }, true);
+
+// Enter presses the button beside a field, and not that of the form which carries it.
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (event.key !== "Enter" || event.isComposing || !field.matches("input[form]")) return;
+  const beside = field.closest("form");
+  if (beside === field.form) return;
+  event.preventDefault();
+  beside.querySelector("button").click();
+});

@@ -89,3 +89,35 @@ async def test_a_half_typed_time_is_pointed_at_and_not_sent_as_no_limit(browser,
 
         await expect(time).to_be_focused()
         assert await time.evaluate("time => time.validity.badInput")
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+async def test_enter_in_a_field_of_the_search_does_not_book(browser, database_url, scripts):
+    async with listening(database_url) as app:
+        trip = await app.ask(ROUTE)
+        address = f"{trip['link']}&option={trip['options'][0]['id']}"
+        page = await open_page(browser, address, java_script_enabled=scripts)
+        await fill_in_rita(page)
+        await page.get_by_text("Dates, times and limits").click()
+        await page.locator("#destination").fill("Osaka")
+
+        async with page.expect_navigation():
+            await page.keyboard.press("Enter")
+        await app.settle()
+
+        trip = await app.get(trip)
+        assert (trip["state"], trip["round"]) == ("Sent", 2 if scripts else 1)
+
+
+async def test_the_total_by_the_button_is_that_of_a_later_option_too(browser, database_url):
+    async with listening(database_url) as app:
+        trip = await app.signal(await app.ask(ROUTE), "more")
+        page = await open_page(browser, trip["link"], java_script_enabled=False)
+        await fill_in_rita(page)
+
+        await page.get_by_role("button", name="Show more options").click()
+        await expect(page.get_by_role("radio").nth(10)).to_be_in_viewport()
+        await page.get_by_role("radio").nth(10).check()
+
+        await expect(page.locator(".sum:visible")).to_contain_text("Option 11 ")
+        await shows_rita(page)

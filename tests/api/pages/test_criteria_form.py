@@ -148,3 +148,15 @@ async def test_a_stale_form_neither_passes_for_a_repeat_nor_undoes_a_later_chang
     criteria = (await app.get(trip))["criteria"]
     assert (repeat.status, stale.status) == (200, 409)
     assert (criteria["checked_bags"], criteria["min_stars"]) == (1, 3)
+
+
+async def test_the_console_lists_every_leg_and_a_window(app):
+    window = ROUTE | {"depart_until": "2027-03-05", "nights": 2}
+    for criteria in {"legs": LEGS}, window:
+        await app.ask(None, criteria=criteria, **EMAIL)
+
+    listing = (await visit(app.http, "/")).text("listing")
+
+    assert "Zurich → London → Rome → Zurich" in listing
+    assert "Leaving between Wed, 3 Mar 2027 and Fri, 5 Mar 2027" in listing
+    assert await app.differences() == {}

@@ -146,6 +146,18 @@ async def test_an_option_from_an_earlier_round_is_explained_and_the_details_are_
     assert person().items() <= posted.values("book").items()
 
 
+async def test_the_deadline_is_local_and_the_tolerance_is_by_the_button(serve):
+    app = await serve(price_tolerance=5, approval_above=1)
+    trip = await app.ask()
+
+    page = await visit(app.http, trip["link"])
+    waiting = await page.submit("book", booking(trip))
+
+    for shown, place in (page, "travellers"), (waiting, "chosen"):
+        assert "18 January 2027, 21:00 (Seoul time)" in shown.text("standing")
+        assert "no more than US$5.00" in shown.text(place)
+
+
 async def test_a_working_trip_says_so_and_reloads_without_javascript(serve):
     app = await serve(run_trips=False)
     trip = (await app.http.post("/trips", json={"question": NOTHING_FITS})).json()
