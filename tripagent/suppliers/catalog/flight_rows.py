@@ -90,6 +90,7 @@ def _reader(table: Table, default_currency: str) -> Callable[[Sequence[str]], Fl
             seat_counts[seats],
             traits,
             leg_discomfort(traits),
+            float(amount),
         )
 
     return read

@@ -1,8 +1,10 @@
 """Which of the catalog's flights could matter to a request. planning/shortlist.py says why."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from decimal import Decimal
 from itertools import groupby
 from math import inf
+from operator import attrgetter, itemgetter
 
 from tripagent.agents import Scope
 from tripagent.domain.money import ExchangeRates, Money
@@ -15,6 +17,7 @@ from tripagent.suppliers.catalog.inventory import FLIGHT_KIND, Catalog
 from tripagent.suppliers.catalog.rows import FlightRow
 from tripagent.suppliers.catalog.stock import Stock
 
+_CHECK_IN = attrgetter("check_in")
 _FACETS: tuple[Callable[[FlightRow], Hashable], ...] = (
     lambda row: row.traits.leaves // 120,
     lambda row: (row.traits.refundable, row.traits.checked_bags),
@@ -47,12 +50,12 @@ class FlightSearch:
         journey, any_will_do = self._request.journeys[at], self._scope is Scope.NEAR_MISSES
         for route in catalog.routes_of(journey):
             flights = catalog.flights_on(journey.depart_on, *route)
-            for (cabin, *_), kind in groupby(flights, FLIGHT_KIND):
+            for (cabin, _), kind in groupby(flights, FLIGHT_KIND):
                 if any_will_do or cabin == self._request.limits.cabin:
                     rows = [row for row in kind if row.leaves > now]
                     for demand in () if any_will_do else self._demands[at]:
                         rows = [row for row in rows if not demand.miss(row.traits)]
-                    yield rows
+                    yield from _by_check_in(rows) if self._request.stay_after(at) else [rows]
 
     def _shortlist(self, journey: int, depth: int) -> list[FlightRow]:
         drawbacks = self._drawbacks(journey)
@@ -62,22 +65,19 @@ class FlightSearch:
         if self._scope is Scope.NEAR_MISSES:
             return [row for kind in kinds for row in _cheapest(kind, drawbacks, depth)]
         kept: list[FlightRow] = []
-        scores: dict[FlightRow, float] = {}
+        scored: list[tuple[float, FlightRow]] = []
         for kind in filter(None, kinds):
-            scored = self._scored(journey, kind)
-            kept += _best(scored, drawbacks, depth)
-            scores |= scored
-        if self._scope is Scope.BEST:
-            return kept
-        return with_variety(kept, sorted(scores, key=scores.__getitem__), _FACETS)
+            scores = self._scores(journey, kind)
+            kept += _best(kind, scores, drawbacks, depth)
+            scored += zip(scores, kind, strict=True) if self._scope is Scope.CHOICE else ()
+        return with_variety(kept, [row for _, row in sorted(scored, key=itemgetter(0))], _FACETS)
 
-    def _scored(self, journey: int, kind: Sequence[FlightRow]) -> dict[FlightRow, float]:
-        one_each = Money(amount=self._request.party.size, currency=kind[0].currency)
+    def _scores(self, journey: int, kind: Sequence[FlightRow]) -> list[float]:
+        one_each = Money(amount=Decimal(self._request.party.size), currency=kind[0].currency)
         factor, weight = float(self._prices.exact([one_each])), self._in_the_air
-        scores = {row: float(row.price) * factor + row.discomfort * weight for row in kind}
         if missed := missed_daytime(self._request, journey):
-            return {row: score + missed(row.traits) * weight for row, score in scores.items()}
-        return scores
+            return [r.fare * factor + (r.discomfort + missed(r.traits)) * weight for r in kind]
+        return [row.fare * factor + row.discomfort * weight for row in kind]
 
     def _drawbacks(self, journey: int) -> Callable[[FlightRow], Drawbacks]:
         """Leaving later, or landing earlier, is an advantage only where two journeys overlap."""
@@ -97,6 +97,11 @@ class FlightSearch:
         return drawbacks
 
 
+def _by_check_in(rows: list[FlightRow]) -> Iterator[list[FlightRow]]:
+    """A flight that lands on another day needs another stay, at another price."""
+    return (list(same) for _, same in groupby(sorted(rows, key=_CHECK_IN), _CHECK_IN))
+
+
 def _cheapest(
     kind: Sequence[FlightRow], drawbacks: Callable[[FlightRow], Drawbacks], depth: int
 ) -> Iterator[FlightRow]:
@@ -106,13 +111,17 @@ def _cheapest(
 
 
 def _best(
-    scores: dict[FlightRow, float], drawbacks: Callable[[FlightRow], Drawbacks], depth: int
+    kind: Sequence[FlightRow],
+    scores: Sequence[float],
+    drawbacks: Callable[[FlightRow], Drawbacks],
+    depth: int,
 ) -> Iterator[FlightRow]:
     """What could be the best value or the fastest, whatever is left of a budget."""
     by_value, by_time = Staircase(depth), Staircase(depth)
-    for row, score in scores.items():
-        value, time = (score,), (row.traits.minutes, score)
-        if value < by_value.bar or time < by_time.bar:
-            overlaps = drawbacks(row)
-            if by_value.admits(value, overlaps) | by_time.admits(time, overlaps):
+    worst_score = longest = inf
+    for row, score in zip(kind, scores, strict=True):
+        if score < worst_score or row.traits.minutes <= longest:
+            overlaps, time = drawbacks(row), (row.traits.minutes, score)
+            if by_value.admits((score,), overlaps) | by_time.admits(time, overlaps):
+                worst_score, longest = by_value.bar[0], by_time.bar[0]
                 yield row

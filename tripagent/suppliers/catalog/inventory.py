@@ -12,7 +12,7 @@ from tripagent.planning.demands import bearing
 from tripagent.suppliers.catalog.rows import City, FlightRow, StayRow, VenueRow
 from tripagent.suppliers.catalog.town import Town
 
-FLIGHT_KIND = attrgetter("traits.cabin", "currency", "check_in")
+FLIGHT_KIND = attrgetter("traits.cabin", "currency")
 """On one route and day, only flights of one kind can stand in for each other."""
 _DAY = attrgetter("day")
 

@@ -42,6 +42,8 @@ class FlightRow:
     stock: int | None
     traits: LegTraits
     discomfort: float
+    fare: float
+    """The price again, for scoring thousands of rows quickly."""
 
 
 @dataclass(slots=True, eq=False)

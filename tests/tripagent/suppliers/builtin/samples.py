@@ -43,8 +43,8 @@ async def buy(supplier, offer, wanted, key):
     return await supplier.purchase(offer, order(key, await supplier.reprice(offer, wanted), wanted))
 
 
-async def searched(wanted, airline, hotels, rates=None):
-    found = await _planned(wanted, airline, hotels, rates, Scope.CHOICE)
+async def searched(wanted, airline, hotels, rates=None, scope=Scope.CHOICE):
+    found = await _planned(wanted, airline, hotels, rates, scope)
     if found.options:
         return found
     return await _planned(wanted, airline, hotels, rates, Scope.NEAR_MISSES)
