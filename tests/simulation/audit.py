@@ -119,7 +119,9 @@ def _count(world, trip, history):
     counts[f"ended {trip.state_name if trip.is_final else 'stuck'}"] += 1
     counts.update(f"{part} purchases" for part, _ in _sales(world))
     if trip.state_name == "Booked":
-        counts["booked with several stays"] += len(trip.state.selection.option.stays) > 1
+        option, paid = trip.state.selection.option, trip.state.confirmation.total
+        counts["booked with several stays"] += len(option.stays) > 1
+        counts["booked higher, within the tolerance"] += paid.amount > option.total.amount
     counts["further stays released"] += sum(
         entry.name == "StepFinished" and entry.data["step"] == "release_further_stay"
         for entry in history

@@ -23,8 +23,8 @@ class BlindLiteApi(_Blind, LiteApi):
     pass
 
 
-async def simulate(seeds, *, look_up=True):
-    """What happened, and every violation with the seed that repeats it."""
+async def simulate(seeds, *, look_up=True, meddle=None):
+    """What happened, and every violation with its seed. `meddle(world)` runs before the audit."""
     adapters = (Duffel, LiteApi) if look_up else (BlindDuffel, BlindLiteApi)
     counts, violations = Counter(), []
     database = MemoryDatabase()
@@ -35,6 +35,8 @@ async def simulate(seeds, *, look_up=True):
             await database.empty()
             world = World(seed, database, *adapters)
             await world.run()
+            if meddle:
+                meddle(world)
             violations += [f"seed {seed}: {violation}" for violation in await audit(world)]
             counts += world.counts
     finally:

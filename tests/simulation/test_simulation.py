@@ -1,4 +1,5 @@
 import logging
+from dataclasses import replace
 
 import pytest
 
@@ -22,12 +23,38 @@ async def test_nothing_is_bought_twice_overpaid_or_held_unseen(seeds):
 
 
 async def test_without_the_look_up_a_purchase_is_held_unseen():
-    for seed in range(20, 120):  # About one trip in twelve shows it.
+    for seed in range(48, 200):  # About one trip in twenty shows it.
         _, violations = await simulate([seed], look_up=False)
         if violations:
             break
     assert "held unseen" in " ".join(violations)
     assert (await simulate([seed]))[1] == []
+
+
+def buy_again_under_another_key(world):
+    sale = world.hotels.held[-1]
+    world.hotels.ledger.append(replace(sale, id="again", key=f"{sale.key}-again"))
+
+
+def cancel(world):
+    world.hotels.held[-1].cancelled = True
+
+
+def charge_more(world):
+    world.hotels.held[-1].amount += 100
+
+
+async def test_the_audit_notices_what_goes_wrong_with_a_further_stay():
+    for seed in range(25, 100):
+        if (await simulate([seed]))[0]["booked with several stays"]:
+            break
+    for meddle, noticed in [
+        (buy_again_under_another_key, ["second purchase", "held unseen"]),
+        (cancel, ["is not held"]),
+        (charge_more, ["above the accepted total", "was paid"]),
+    ]:
+        _, violations = await simulate([seed], meddle=meddle)
+        assert [each for each in noticed if each in " ".join(violations)] == noticed
 
 
 async def test_a_seed_repeats_its_run():

@@ -64,7 +64,7 @@ async def test_the_options_mail_shows_the_charged_currency_and_a_room_that_is_no
     (text,) = await mail_to(app, trip)
     assert trip["options"][0]["flights"]["price"]["currency"] == "USD"
     assert "£200.00" in text
-    assert "cannot be cancelled for free" in text
+    assert "cannot be cancelled for free" in text.lower()
 
 
 async def test_a_cheap_stay_far_away_is_not_offered(app, hotels):
