@@ -13,8 +13,10 @@ from tests.tripagent.suppliers.builtin.samples import (
     catalog_of,
     order,
     request,
+    rooms_of,
     searched,
 )
+from tripagent.agents import Scope
 from tripagent.domain.purchases import OfferRefused, OutcomeUnknown, PriceChanged
 from tripagent.suppliers.catalog import CatalogFlights
 from tripagent.suppliers.ledger import Ledger
@@ -76,7 +78,7 @@ async def test_rows_behind_a_sold_out_shortlist_come_forward(shop):
     rows = "".join(f"X{n},Inn {n},Tokyo,2027-05-01,2027-05-31,{10 + n},3,1\n" for n in range(9))
     _, hotels = shop(stays=STAYS + rows)
     for n in range(9):
-        cheapest = (await hotels.find_accommodations(request(), *request().stays)).stays[0]
+        cheapest = (await rooms_of(hotels, Scope.BEST))[0]
         assert cheapest.name == f"Inn {n}"
         await buy(hotels, cheapest, request(), str(n))
 
@@ -127,13 +129,6 @@ async def test_a_commit_that_does_not_report_back_is_an_unknown_outcome(shop, da
     with pytest.raises(OutcomeUnknown):
         await airline.purchase(flight, sent)
     assert await airline.look_up(flight, sent)
-
-
-async def test_the_only_leg_that_connects_is_kept_though_it_is_dear_and_slow(shop):
-    late = "".join(f"L{n},ICN,NRT,2027-05-07 18:00,2027-05-07 20:00,50\n" for n in range(9))
-    early = "".join(f"E{n},NRT,ICN,2027-05-07 06:00,2027-05-07 08:00,50\n" for n in range(9))
-    suppliers = shop(FLIGHTS.replace("05-14", "05-07") + late + early)
-    assert (await first_option(suppliers, request(return_on=OUT))).total == usd("1230.50")
 
 
 async def test_flights_that_have_left_do_not_hide_the_one_still_to_go(tmp_path, ledger):

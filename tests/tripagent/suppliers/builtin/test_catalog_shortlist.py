@@ -5,6 +5,8 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from random import Random
 
+import pytest
+
 from tests.tripagent.suppliers.builtin.samples import (
     FLIGHTS,
     OUT,
@@ -164,3 +166,29 @@ async def test_a_choice_has_the_dear_and_different_too_but_is_not_long(shop):
     assert (
         len(await flights_of(airline, Scope.BEST)) == len(await rooms_of(hotels, Scope.BEST)) == 2
     )
+
+
+def flown(day, leaves, lands, price, route="ICN NRT"):
+    start = datetime.combine(day, time(leaves))
+    times = {"departure": start, "arrival": start + timedelta(hours=lands - leaves)}
+    return dict(zip(("from", "to"), route.split(), strict=True)) | times | {"price": price}
+
+
+@pytest.mark.parametrize(
+    ("nights", "crowd", "outdone", "label"),
+    [
+        pytest.param(0, (17, 19, 50), (15, 18, 900), "cheapest", id="the only one that connects"),
+        pytest.param(3, (17, 19, 50), (23, 29, 60), "cheapest", id="it saves a night"),
+        pytest.param(1, (14, 16, 50), (8, 10, 60), "best_value", id="it saves the working day"),
+    ],
+)
+async def test_a_dearer_flight_is_kept_for_what_it_does_to_the_trip(
+    shop, nights, crowd, outdone, label
+):
+    home = OUT + timedelta(nights)
+    flights = [flown(OUT, *crowd)] * 5 + [flown(OUT, *outdone) | {"id": "kept"}]
+    flights.append(flown(home, 19, 21, 50, "NRT ICN"))
+    plan = await searched(
+        request(return_on=home), *shop(table(FLIGHTS, *flights)), scope=Scope.BEST
+    )
+    assert labelled(plan)[label][0].offer.id.startswith("kept|")
