@@ -7,7 +7,7 @@ from datetime import date
 from operator import attrgetter
 
 from tripagent.domain.request import Journey, Place, Spot
-from tripagent.places import centre
+from tripagent.places import centre, landmark
 from tripagent.planning.demands import bearing
 from tripagent.suppliers.catalog.rows import City, FlightRow, StayRow, VenueRow
 from tripagent.suppliers.catalog.town import Town
@@ -72,4 +72,13 @@ class Catalog:
         meant = [venues[each] for each in sorted(bearing(name, venues))]
         if len({venue.position for venue in meant}) != 1:
             return None
+        # "Centre" is not the Exhibition Centre, nor "Soho" the Soho office.
+        districts = self.town(place).neighborhoods
+        means_more = landmark(name, place) or any(_is_same(name, each) for each in districts)
+        if means_more and not _is_same(name, meant[0].name):
+            return None
         return Spot(name=meant[0].name, position=meant[0].position)
+
+
+def _is_same(name: str, other: str) -> bool:
+    return bool(bearing(name, [other]) and bearing(other, [name]))

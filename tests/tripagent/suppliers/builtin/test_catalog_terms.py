@@ -206,6 +206,13 @@ def test_a_venue_is_found_in_its_own_city(tmp_path):
     assert catalog.venue("Acme Office", request().origin) is None
 
 
+def test_a_word_of_a_venues_name_does_not_hide_the_centre_or_a_district(tmp_path):
+    places = "name,city,latitude,longitude\nUeno Expo Centre,Tokyo,35.7,139.8\n"
+    stays = table(STAYS, {"neighborhood": "Ueno"})
+    catalog = catalog_of(tmp_path, places=places, accommodations=stays)
+    assert [n for n in ("the centre", "Ueno", "expo") if catalog.venue(n, TOKYO)] == ["expo"]
+
+
 async def test_a_journey_with_no_flight_leaves_the_others_theirs(shop):
     airline, _ = shop()
     out, home = request().journeys
