@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tripagent.places import distance_km
 from tripagent.places.geography import Position
+from tripagent.suppliers import dormitories
 from tripagent.suppliers.catalog import cells, numbers, terms
 from tripagent.suppliers.catalog.cells import Calendar, Column, OptionalColumn, required
 from tripagent.suppliers.catalog.rows import City, StayRow, VenueRow
@@ -65,7 +66,7 @@ def _reader(table: Table, default_currency: str) -> Callable[[Sequence[str]], St
     breakfasts = OptionalColumn[bool | None]("breakfast", terms.yes_or_no, None)
     sharing = OptionalColumn[bool | None]("shared", terms.yes_or_no, None)
     notices = OptionalColumn[int | None]("free_cancellation_days", terms.notice_days, None)
-    is_dormitory = lru_cache(cells.REMEMBERED)(terms.is_dormitory)
+    is_dormitory = lru_cache(cells.REMEMBERED)(dormitories.is_shared)
 
     def read(values: Sequence[str]) -> StayRow:
         id_, name, city, start, end, price, currency, neighborhood, stars, sleeps, *rest = values

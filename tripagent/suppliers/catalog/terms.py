@@ -20,11 +20,6 @@ _BAGS = re.compile(r"(.+?) ?(?:pcs?|pieces?|bags?|maletas?|piezas?|[x×] ?\d+ ?(
 _DAYS = re.compile(r"(.+?) ?(?:d|days?|dias?)?")
 _AIRLINE = "[A-Z][A-Z0-9]|[0-9][A-Z]"
 _FLIGHT_NUMBER = re.compile(rf"\b({_AIRLINE})?[ -]?(\d{{1,4}}[A-Z]?)\b")
-_DORMITORY = re.compile(
-    r"\bdorms?\b|\bdormitor(y|ies)\b|\bshared (\w+ )?(bed)?room\b|\bbed in (an? )?\d+[ -]bed"
-    r"|\b(dormitorio|habitacion|cuarto) (compartid|mixt|femenin|masculin)"
-    r"|\bcama en (un\w? )?(dorm|hab)"
-)
 _DEGREES = re.compile(r"([+-]?\d{1,3}(?:[.,]\d+)?) ?[°º]? ?([NSEWO]?)")
 
 
@@ -86,11 +81,6 @@ def airlines(airline: str, flight_number: str) -> Airlines:
     # One flight under another airline's number is a code share; several may be a connection.
     sellers = every[:1] if len(numbered) == 1 else every
     return Airlines(tuple(numbered), sellers, every[len(sellers) :])
-
-
-def is_dormitory(room: str) -> bool:
-    """A private room with a shared bathroom is none, nor is the Spanish for a bedroom."""
-    return bool(_DORMITORY.search(fold(room)))
 
 
 def latitude(text: str) -> float:

@@ -11,10 +11,11 @@ from pydantic.alias_generators import to_camel
 from tripagent.domain.money import Money, by_currency
 from tripagent.domain.offers import Accommodation
 from tripagent.domain.request import Party
+from tripagent.suppliers.dormitories import is_shared
 from tripagent.suppliers.liteapi.conditions import conditions
 from tripagent.suppliers.liteapi.guests import occupancies
 from tripagent.suppliers.liteapi.hotels import Hotel
-from tripagent.suppliers.liteapi.rooms import has_breakfast, is_shared
+from tripagent.suppliers.liteapi.rooms import has_breakfast
 from tripagent.suppliers.wire import Amount, Currency, Id, Price, Wire, fingerprint
 
 _COT_UNDER = 2

@@ -19,6 +19,7 @@ from tripagent.domain.money import Money
 from tripagent.domain.request import Journey, Spot
 from tripagent.places import find_places
 from tripagent.suppliers.catalog import terms
+from tripagent.suppliers.dormitories import is_shared
 
 TOKYO = request().destination
 FARE = {"flight_number": "KE 701", "checked_bags": "2", "refundable": "yes", "refund_fee": "25"}
@@ -33,8 +34,8 @@ ROOM = {"room": "Twin", "breakfast": "sí", "shared": "no", "free_cancellation_d
         (terms.bags, {"0": 0, "2": 2, "2.0": 2, "1PC": 1, "2 x 23kg": 2, "no": 0, "1 maleta": 1}),
         (terms.notice_days, {"0": 0, "1": 1, "14 días": 14, "3 days": 3}),
         (terms.longitude, {"-4,421": -4.421, "4.42° W": -4.42, "4.42 O": -4.42, "139.700": 139.7}),
-        (terms.is_dormitory, {"Bed in 6-bed Dorm": True, "Habitación compartida": True}),
-        (terms.is_dormitory, {"Twin room, shared bathroom": False, "Piso de 1 dormitorio": False}),
+        (is_shared, {"Bed in 6-bed Dorm": True, "Habitación compartida": True}),
+        (is_shared, {"Twin room, shared bathroom": False, "Piso de 1 dormitorio": False}),
     ],
 )
 def test_terms_as_people_write_them(read, meanings):

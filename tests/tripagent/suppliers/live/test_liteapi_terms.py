@@ -10,9 +10,10 @@ from tests.tripagent.suppliers.live.test_liteapi_bookings import prepared
 from tests.tripagent.suppliers.live.test_liteapi_search import changing, only_stay
 from tripagent.domain.money import Money
 from tripagent.places import find_places
+from tripagent.suppliers.dormitories import is_shared
 from tripagent.suppliers.liteapi.conditions import conditions
 from tripagent.suppliers.liteapi.hotels import Hotel
-from tripagent.suppliers.liteapi.rooms import has_breakfast, is_shared
+from tripagent.suppliers.liteapi.rooms import has_breakfast
 
 
 async def test_a_stay_says_where_it_is_and_what_it_demands(liteapi, hotels):
