@@ -15,6 +15,7 @@ from api import wiring
 from api.cli import doubts
 from api.settings import Settings
 from statemachine import SystemClock
+from tripagent.locales.phrasebook import listed
 from tripagent.rates import ReferenceRates
 from tripagent.suppliers.catalog import CatalogError, read_catalog, read_rates
 
@@ -87,7 +88,7 @@ async def _check_catalog(settings: Settings, currencies: set[str]) -> str | None
         "accommodations": catalog.has_accommodations,
         "places": catalog.has_places,
     }
-    return " and ".join(part for part, present in parts.items() if present)
+    return listed((part for part, present in parts.items() if present), "en", "and")
 
 
 def _check_rates(settings: Settings, currencies: set[str], today: date) -> list[Finding]:

@@ -11,7 +11,7 @@ from tripagent.suppliers.catalog.tables import BadRow
 MOST_NOTICE_DAYS = 730
 
 _YES = re.compile(
-    r"y(es)?|si?|t(rue)?|verdadero|1([.,]0+)?|x|[✓✔☑]|inclu(ded|id[oa])|re(fund|embols)able"
+    r"y(es)?|si?|t(rue)?|verdadero|1([.,]0+)?|[✓✔☑]|inclu(ded|id[oa])|re(fund|embols)able"
 )
 _NO = re.compile(
     r"no?|f(alse|also)?|0([.,]0+)?|[✗✘☐]|no[nt]?[ -]?(inclu(ded|id[oa])|re(fund|embols)able)"

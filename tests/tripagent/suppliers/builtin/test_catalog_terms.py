@@ -29,7 +29,7 @@ ROOM = {"room": "Twin", "breakfast": "sí", "shared": "no", "free_cancellation_d
 @pytest.mark.parametrize(
     ("read", "meanings"),
     [
-        (terms.yes_or_no, {"Yes": True, "SÍ": True, "TRUE": True, "1": True, "x": True}),
+        (terms.yes_or_no, {"Yes": True, "SÍ": True, "TRUE": True, "1": True, "✓": True}),
         (terms.yes_or_no, {"No": False, "FALSO": False, "0": False, "non-refundable": False}),
         (terms.bags, {"0": 0, "2": 2, "2.0": 2, "1PC": 1, "2 x 23kg": 2, "no": 0, "1 maleta": 1}),
         (terms.notice_days, {"0": 0, "1": 1, "14 días": 14, "3 days": 3}),
@@ -60,7 +60,7 @@ def test_the_airline_is_its_column_or_that_of_the_flight_number(airline, number,
 @pytest.mark.parametrize(
     ("base", "cells", "cause"),
     [
-        (FLIGHTS, {"refundable": "maybe"}, "refundable 'maybe' is not yes or no"),
+        (FLIGHTS, {"refundable": "x"}, "refundable 'x' is not yes or no"),
         (FLIGHTS, {"checked_bags": "23"}, "not their weight"),
         (FLIGHTS, {"airline": "Iberia"}, "'Iberia' is no IATA code"),
         (STAYS, {"free_cancellation_days": "yes"}, "is not a number of days"),
