@@ -207,7 +207,8 @@ class AccommodationOffers(Value):
 
 
 def _once_each(found: Iterable[tuple[_Offered, ...]]) -> tuple[_Offered, ...]:
-    return tuple(dict.fromkeys(chain.from_iterable(found)))
+    offers = chain.from_iterable(found)
+    return tuple({(each.id, *(c.amount for c in each.charges)): each for each in offers}.values())
 
 
 class LostOffer(Value):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import floor
 
 from tripagent.domain.options import Label
@@ -42,6 +43,10 @@ class Chooser:
         self._search = Search(pool, parts, pool.request.limits)
         self._bars: dict[tuple[Combination, Likeness], Bar] = {}
 
+    @cached_property
+    def best_value(self) -> Combination | None:
+        return self._search.best(BY_VALUE)
+
     def first(self) -> list[Choice]:
         """Fewer than five if the rest would be the same again for a little more."""
         choices = self._labelled()
@@ -54,15 +59,15 @@ class Chooser:
         return list(self._varied(list(offered), (*_VARIATIONS, _ANY_OTHER), count))
 
     def _labelled(self) -> list[Choice]:
+        if self.best_value is None:
+            return []
         currency = self._pool.request.currency
         minima: list[tuple[Label, Combination | None, Callable[[Combination], object]]] = [
             ("cheapest", self._search.best(BY_PRICE), lambda trip: coarse(_price(trip), currency))
         ]
         if self._pool.request.journeys:
             minima.append(("fastest", self._search.best(BY_TIME), _minutes))
-        if (best_value := self._search.best(BY_VALUE)) is None:
-            return []
-        choices = [Choice(best_value, "best_value", ("best_value",))]
+        choices = [Choice(self.best_value, "best_value", ("best_value",))]
         for label, found, measure in minima:
             assert found is not None, "the same trips fit under every ranking"
             equals = (each for each in choices if measure(each.combination) == measure(found))

@@ -14,7 +14,7 @@ from tripagent.planning.itinerary import check_in_after, joined
 from tripagent.planning.obstacle import obstacle
 from tripagent.planning.pool import Candidate, Combination, Pool
 from tripagent.planning.prices import coarse
-from tripagent.planning.search import BY_PRICE, SPENDING, Search
+from tripagent.planning.search import BY_PRICE, SPENDING
 from tripagent.planning.warnings import warnings
 from tripagent.planning.wording import because, why
 
@@ -40,14 +40,15 @@ class Planner:
         self._request = request.with_stays(stays.located)
         self._pool = Pool(self._request, flights, stays, rates, lost)
         self._parts = self._pool.meeting_all()
+        self._chooser = Chooser(self._pool, self._parts)
 
     def has_a_trip(self) -> bool:
-        return Search(self._pool, self._parts, self._request.limits).best(BY_PRICE) is not None
+        return self._chooser.best_value is not None
 
     def plan(self, id_prefix: str) -> Plan:
         """Up to five options that fit, or what is in the way."""
         dropped, near = tuple(self._pool.screen.dropped), where_near_applies(self._request)
-        if choices := Chooser(self._pool, self._parts).first():
+        if choices := self._chooser.first():
             options = self._options(choices, (), id_prefix)
             hotel = where_hotel_applies(self._pool)
             caveat = Reason.together(near, hotel) if near or hotel else None

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 from itertools import pairwise
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from tripagent.domain.money import Money
 from tripagent.domain.offers import (
@@ -25,16 +25,21 @@ MAX_AMOUNT = Decimal(10) ** 15
 LEAVES_NO_NIGHT = "it lands too late to leave a night at the destination"
 
 Sifted = TypeVar("Sifted", Flight, Accommodation)
+Check: TypeAlias = Callable[[Sifted], str | None]
 
 
 def stays_needed(request: TripRequest, flights: FlightOffers) -> set[Stay]:
     """The stays for which these flights need offers: those asked for, from each day of landing."""
-    usable, stays = Screen(request).flights(flights), stays_by_journey(request)
-    nights = {
-        (journey, check_in_after(leg.arrives_at), days_later(request, journey, leg))
-        for journey, leg in _legs(usable)
-        if journey in stays
-    }
+    screen, stays = Screen(request), stays_by_journey(request)
+    nights: set[tuple[int, date, int]] = set()
+    for flight, first, fault in screen.listed(flights):
+        its = {
+            (journey, check_in_after(leg.arrives_at), days_later(request, journey, leg))
+            for journey, leg in enumerate(flight.legs, first)
+            if journey in stays
+        }
+        if not its <= nights and not fault(flight):
+            nights |= its
     return {
         stays[journey].model_copy(
             update={"check_in": check_in, "check_out": stays[journey].check_out + timedelta(later)}
@@ -56,13 +61,6 @@ def days_later(request: TripRequest, journey: int, leg: Leg) -> int:
     return (leg.departs_at.date() - request.journeys[journey].depart_on).days
 
 
-def _legs(offers: FlightOffers) -> Iterator[tuple[int, Leg]]:
-    for flight in offers.whole:
-        yield from enumerate(flight.legs)
-    for journey, singles in enumerate(offers.apart):
-        yield from ((journey, single.outbound) for single in singles)
-
-
 class Screen:
     """Lets sensible offers through, and keeps the first reasons for dropping the others."""
 
@@ -81,12 +79,11 @@ class Screen:
         if not self._request.journeys:
             return FlightOffers()
         self._keep_dropped(offers.dropped)
-        apart = offers.apart if len(offers.apart) == len(self._request.journeys) else ()
         usable = FlightOffers(
             whole=self._sift(offers.whole, self._whole_fault),
             apart=tuple(
                 self._sift(singles, partial(self._single_fault, journey))
-                for journey, singles in enumerate(apart)
+                for journey, singles in enumerate(self._apart(offers))
             ),
         )
         self._keep_dropped(
@@ -96,6 +93,16 @@ class Screen:
             if flight.outbound.cabin != self._request.limits.cabin
         )
         return usable
+
+    def listed(self, offers: FlightOffers) -> Iterator[tuple[Flight, int, Check[Flight]]]:
+        """Each flight with the position of its first journey, and the check that it must pass."""
+        yield from ((flight, 0, self._whole_fault) for flight in offers.whole)
+        for journey, singles in enumerate(self._apart(offers)):
+            check = partial(self._single_fault, journey)
+            yield from ((single, journey, check) for single in singles)
+
+    def _apart(self, offers: FlightOffers) -> tuple[tuple[Flight, ...], ...]:
+        return offers.apart if len(offers.apart) == len(self._request.journeys) else ()
 
     def stays(self, offers: AccommodationOffers) -> tuple[Accommodation, ...]:
         if not self._stays:
@@ -110,9 +117,7 @@ class Screen:
                 return key, later
         return None
 
-    def _sift(
-        self, offers: Iterable[Sifted], fault: Callable[[Sifted], str | None]
-    ) -> tuple[Sifted, ...]:
+    def _sift(self, offers: Iterable[Sifted], fault: Check[Sifted]) -> tuple[Sifted, ...]:
         kept = []
         for offer in offers:
             if reason := fault(offer):
