@@ -101,8 +101,8 @@ async def test_a_combination_past_a_budget_is_refused_with_the_figures(on_catalo
 @pytest.mark.parametrize(
     ("flights", "dates"),
     [
-        (("09", "16"), "Sun, 9 May 2027 to Sun, 16 May 2027"),
-        (("07", "15"), "Fri, 7 May 2027 to Sat, 15 May 2027"),
+        (("09", "16"), "Sunday, 9 May 2027 to Sunday, 16 May 2027"),
+        (("07", "15"), "Friday, 7 May 2027 to Saturday, 15 May 2027"),
         (("27", "30"), None),
     ],
 )
