@@ -28,7 +28,7 @@ _DELIVERIES = {
     "sent": "Handed to the mail server.",
     "uncertain": "The mail server did not confirm that it took the mail.",
     "kept": "Kept here, since no mail server is set up.",
-    "not needed": "Not needed.",
+    "not needed": "No mail: none was needed, or no operator’s address is set.",
 }
 _MOST_REASONS = 5
 

@@ -29,11 +29,11 @@ async def test_more_sent_twice_adds_once_and_the_end_is_said(app, address):
     page = await visit(app.http, address(trip))
 
     *_, longer = [await page.press("more") for _ in range(2)]
-    added = await app.get(trip)
+    added, events = await app.get(trip), await app.events(trip)
     last = await longer.press("more")
 
     assert ids(added)[:5] == ids(trip) < ids(added)
-    assert added["seq"] == trip["seq"] + 1
+    assert str(events).count("AddOptions") == 1
     assert f"Option {len(ids(added))}" in longer.text()
     assert "more" not in last.forms
     assert "no more options" in last.text("no-more")
