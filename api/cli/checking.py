@@ -88,7 +88,7 @@ async def _check_catalog(settings: Settings, currencies: set[str]) -> str | None
         "accommodations": catalog.has_accommodations,
         "places": catalog.has_places,
     }
-    return listed((part for part, present in parts.items() if present), "en", "and")
+    return listed((part for part, present in parts.items() if present), "en")
 
 
 def _check_rates(settings: Settings, currencies: set[str], today: date) -> list[Finding]:

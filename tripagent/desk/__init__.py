@@ -12,6 +12,7 @@ from tripagent.desk.history import Happening, Report
 from tripagent.desk.overview import Listing, Summary
 from tripagent.desk.refusals import AlreadyDone, Declined, Forbidden, Invalid
 from tripagent.desk.views import Particulars, Stage, TripView
+from tripagent.trip.assistance import Assistance
 from tripagent.trip.steps.reading import Incomplete
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "PROCESS",
     "Actor",
     "AlreadyDone",
+    "Assistance",
     "Declined",
     "Desk",
     "Forbidden",

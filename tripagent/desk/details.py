@@ -71,7 +71,7 @@ def _mended(given: Any, unread: set[str]) -> BookBody | None:
         return {k: each if path + k in unread else values.get(k) for k, each in stand_ins.items()}
 
     try:
-        body = sound(given, "", {"option_id": "", "phone": _SOME_PHONE}) | {"travellers": []}
+        travellers = []
         for at, values in enumerate(given["travellers"][: MAX_TRAVELLERS + 1]):
             traveller = sound(
                 values, f"travellers.{at}.", _SOMEONE | {"given_name": "A" * (at + 1)}
@@ -79,8 +79,9 @@ def _mended(given: Any, unread: set[str]) -> BookBody | None:
             if isinstance(passport := values.get("passport"), dict):
                 path = f"travellers.{at}.passport."
                 traveller["passport"] = sound(passport, path, _SOME_PASSPORT)
-            body["travellers"].append(traveller)
-        return BookBody.model_validate(body)
+            travellers.append(traveller)
+        body = sound(given, "", {"option_id": "", "phone": _SOME_PHONE})
+        return BookBody.model_validate(body | {"travellers": travellers})
     except (KeyError, TypeError, ValidationError):  # it does not even have a booking's shape
         return None
 

@@ -23,13 +23,13 @@ async def more(visit: Visit, _: NoBody) -> Instance:
     sent = _waiting(visit)
     if sent.has_no_more:
         return visit.instance
-    timer = visit.instance.timer
+    deadline = timer.due_at if (timer := visit.instance.timer) else None
     # The deadline stands, so a flight that leaves before it could be chosen too late.
     options = (await _planner(visit, sent)).more(
         sent.options,
         MOST_OPTIONS - len(sent.options),
         sent.trip.option_prefix(visit.trip_id),
-        not_before=timer.due_at if timer else visit.agents.clock.now(),
+        not_before=deadline or visit.agents.clock.now(),
     )
     try:
         return await _add(visit, sent, options)

@@ -207,8 +207,9 @@ class AccommodationOffers(Value):
 
 
 def _once_each(found: Iterable[tuple[_Offered, ...]]) -> tuple[_Offered, ...]:
-    offers = chain.from_iterable(found)
-    return tuple({(each.id, *(c.amount for c in each.charges)): each for each in offers}.values())
+    offers: Iterable[_Offered] = chain.from_iterable(found)
+    by_price = {(offer.id, *(each.amount for each in offer.charges)): offer for offer in offers}
+    return tuple(by_price.values())
 
 
 class LostOffer(Value):

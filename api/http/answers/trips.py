@@ -11,8 +11,7 @@ from api.http.answers.money import Money
 from api.http.answers.options import Option
 from api.links import bearer_token
 from statemachine import Status
-from tripagent.desk import Particulars, TripView
-from tripagent.trip.assistance import Assistance
+from tripagent.desk import Assistance, Particulars, TripView
 
 
 class Confirmation(Partial):

@@ -107,7 +107,8 @@ def check_advice(request, obstacle, brute):
 def check_other_dates(request, obstacle, brute, today):
     """The dates that are named have a trip, and no nearer ones do. Gives how many were named."""
     said = found_in(obstacle, "nearest_dates")
-    named = [[day.day for day in each.values.values()] for each in said.values["dates"].members] if said else []  # fmt: skip
+    dates = said.values["dates"].members if said else ()
+    named = [[day.day for day in each.values.values()] for each in dates]
     for away, others in _farther_and_farther(request):
         fitting = [each for each in others if each.depart_on >= today and brute.has_a_trip(each)]
         if fitting:

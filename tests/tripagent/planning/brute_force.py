@@ -1,4 +1,4 @@
-"""The rules of docs/options.md, applied to every combination. It shares no code with the planner."""
+"""The rules of docs/options.md, applied to every combination, without the planner's code."""
 
 from collections import namedtuple
 from datetime import time, timedelta
