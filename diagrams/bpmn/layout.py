@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from diagrams.bpmn import figures
 from diagrams.bpmn.elements import Flow, Node, Scope
 from diagrams.bpmn.figures import BODY_PADDING, LABEL_GAP, label_box
-from diagrams.bpmn.routing import APPROACH, Router
+from diagrams.bpmn.routing import APPROACH, CLEARANCE, Router
 from diagrams.bpmn.tree import Side, Tree
 from diagrams.shared.geometry import GRID, Box, Drawing, Point, snap_up
 
@@ -188,6 +188,8 @@ class _Placement:
         elif side is Side.UP:
             ahead = self._tree.flows[flow.source][0]
             bottom = min(self._label(ahead).top - LABEL_GAP, -2 * GRID)
+        elif side is Side.DOWN and flow in self._tree.jumps:
+            bottom = -CLEARANCE - 1  # so that the jump can turn right, under its own label
         return label.moved(left, bottom - label.height)
 
     def _block(self, node: Node) -> Drawing:

@@ -12,7 +12,7 @@ from diagrams.shared.maze import BEND, HEADINGS, STEPS, Maze, Position, corners,
 
 APPROACH = 3 * GRID
 """A jump runs straight for this far before the centre of its gateway."""
-_CLEARANCE = 12
+CLEARANCE = 12
 _TANGLE = 12
 """Among more jumps than this, long detours and the shortest ways take time and spare little."""
 _CROSSING, _CROSSING_IN_A_TANGLE = 300, 32
@@ -32,7 +32,7 @@ class Router:
         else:
             self._maze = Maze(field, GRID, _CROSSING)
         for box in drawing.solids():
-            self._maze.wall(box.grown(_CLEARANCE))
+            self._maze.wall(box.grown(CLEARANCE))
         for path in drawing.paths.values():
             self._maze.lay(path)
         self._doorsteps = {flow: _one_step_on(drawing.paths[flow.id]) for flow in jumps}

@@ -106,6 +106,7 @@ async def test_an_outage_is_retried_and_reported_and_never_filled_with_demo_offe
         "step": "find_flights",
         "error": "the supplier is down",
         "attempts": 5,
+        "item": None,
     }
     assert {mail["to"] for mail in await app.mail(trip)} == {"desk@example.com", "noop@example.com"}
     trip = await app.signal(trip, "retry")

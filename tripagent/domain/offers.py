@@ -207,9 +207,11 @@ class AccommodationOffers(Value):
 
 
 def _once_each(found: Iterable[tuple[_Offered, ...]]) -> tuple[_Offered, ...]:
-    offers: Iterable[_Offered] = chain.from_iterable(found)
-    by_price = {(offer.id, *(each.amount for each in offer.charges)): offer for offer in offers}
-    return tuple(by_price.values())
+    return tuple({_id_and_price(each): each for each in chain.from_iterable(found)}.values())
+
+
+def _id_and_price(offer: Flight | Accommodation) -> tuple[object, ...]:
+    return offer.id, *(charge.amount for charge in offer.charges)
 
 
 class LostOffer(Value):

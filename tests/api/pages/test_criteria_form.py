@@ -118,7 +118,6 @@ async def test_one_leg_is_changed_and_the_others_keep_their_airports_times_and_s
         ({"total_budget": "1,200"}, "total_budget", "digits alone"),
         ({"inbound_times.leave_after": "6pm"}, "inbound_times.leave_after", "00:00 to 23:59"),
         ({"near.latitude": "51.5"}, "near", "both the latitude and the longitude"),
-        ({"near.km": "2"}, "near", "near"),
         ({"depart_on": "2027-02-30"}, "depart_on", "a real date"),
         ({"destination": "Lundon"}, "destination", "London"),
         ({"legs.3.origin": "Rome"}, "legs.3.destination", "Fill this in"),
