@@ -112,6 +112,11 @@ def _other_dates(offered: Sequence[Combination]) -> Admit:
     return lambda part: part.later not in taken
 
 
+def _another_week(offered: Sequence[Combination]) -> Admit:
+    near = {trip[0].later + days for trip in offered for days in range(-6, 7)}
+    return lambda part: part.later not in near
+
+
 def _fewer_stops(offered: Sequence[Combination]) -> Admit | None:
     fewest = min(max(map(_most_stops, trip)) for trip in offered)
     return (lambda part: _most_stops(part) < fewest) if fewest else None
@@ -148,6 +153,7 @@ def _can_be_undone(part: Candidate) -> bool:
 
 
 _VARIATIONS = (
+    _Variation("other_dates", narrow=_another_week),
     _Variation("other_dates", narrow=_other_dates, most=2),
     _Variation("fewer_stops", narrow=_fewer_stops),
     _Variation("other_times", (likeness.same_times,)),

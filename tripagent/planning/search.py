@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Decimal
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from tripagent.domain.money import smallest_unit
@@ -73,9 +75,9 @@ class _Beginning:
 class _Step(NamedTuple):
     part: Candidate
     rank: int
-    costs: tuple[int, ...]
 
 
+_RANK = attrgetter("rank")
 _Staircases = dict[_Point, list[_Step]]
 """The steps to each next point, from the best down. Each is cheaper than the one before."""
 
@@ -86,6 +88,7 @@ class Search:
         self._pool = pool
         self._network = Network(pool, parts)
         self._least: dict[Ranking, dict[Node, int]] = {}
+        self._steps: dict[tuple[_Point, Ranking], dict[_Point, list[_Step]]] = {}
         self._budgets = [
             (spending, _ceiling(budget, pool.request.currency))
             for name, spending in SPENDING.items()
@@ -117,11 +120,12 @@ class Search:
         go_on(_Beginning(start, (), 0, (0,) * len(self._budgets)))
         while queue:
             *_, before, point, steps, index = heappop(queue)
-            part, rank, costs = steps[index]
+            part, rank = steps[index]
             parts = before.parts if part is NOTHING else (*before.parts, part)
             if point.node is self._network.end:
                 return parts
             offer(before, point, steps, index + 1)
+            costs = (spending.of(part) for spending, _ in self._budgets)
             spent = tuple(map(int.__add__, before.spent, costs))
             if not any(all(map(int.__le__, other, spent)) for other in reversed(settled[point])):
                 settled[point].append(spent)
@@ -138,21 +142,36 @@ class Search:
         return self._least[ranking]
 
     def _staircases(self, here: _Point, ranking: Ranking) -> _Staircases:
-        ahead, ranked = self._least_ahead(ranking), []
-        for part, node in here.node.edges:
-            if node in ahead:
-                detours = self._pool.other_airport * self._other_airports(here, part)
-                ranked.append((ranking.of(part) + ranking.score * detours, part, node))
-        ranked.sort(key=lambda edge: edge[0])
         staircases: _Staircases = defaultdict(list)
-        for rank, part, node in ranked:
-            point = _after(here, part, node)
-            if node is self._network.end and point.bars:
-                continue
-            steps = staircases[point]
-            if not steps or (self._budgets and part.price < steps[-1].part.price):
-                steps.append(_Step(part, rank, tuple(by.of(part) for by, _ in self._budgets)))
+        for unbarred, steps in self._steps_from(here._replace(bars=()), ranking).items():
+            cheapest: dict[tuple[Bar, ...], int] = {}
+            for step in steps:
+                part = step.part
+                # A better step that is past every bar serves wherever this one would.
+                if part.price >= cheapest.get((), inf):
+                    continue
+                bars = tuple(bar for bar in here.bars if part is NOTHING or bar(part))
+                if bars and unbarred.node is self._network.end:
+                    continue
+                if part.price < cheapest.get(bars, inf):
+                    cheapest[bars] = part.price if self._budgets else -1
+                    staircases[unbarred._replace(bars=bars)].append(step)
         return staircases
+
+    def _steps_from(self, here: _Point, ranking: Ranking) -> dict[_Point, list[_Step]]:
+        """All the steps to each next point, from the best down. They hold whatever is barred."""
+        if (here, ranking) not in self._steps:
+            ahead, onward = self._least_ahead(ranking), defaultdict(list)
+            for part, node in here.node.edges:
+                if node in ahead:
+                    detours = self._pool.other_airport * self._other_airports(here, part)
+                    step = _Step(part, ranking.of(part) + ranking.score * detours)
+                    onward[node, *_airports_after(here, part)].append(step)
+            self._steps[here, ranking] = {
+                _Point(node, (), *airports): sorted(steps, key=_RANK)
+                for (node, *airports), steps in onward.items()
+            }
+        return self._steps[here, ranking]
 
     def _other_airports(self, here: _Point, part: Candidate) -> int:
         """For a leg that is sold apart. A whole flight has them in its score already."""
@@ -168,15 +187,14 @@ class Search:
         first = 0
         for at, (spending, ceiling) in enumerate(self._budgets):
             left = ceiling - before.spent[at] - self._least_ahead(spending)[point.node]
-            first = bisect_left(steps, True, first, key=lambda step: step.costs[at] < left)
+            first = bisect_left(steps, True, first, key=lambda step: spending.of(step.part) < left)
         return first
 
 
-def _after(here: _Point, part: Candidate, node: Node) -> _Point:
-    bars = here.bars if part is NOTHING else tuple(bar for bar in here.bars if bar(part))
+def _airports_after(here: _Point, part: Candidate) -> tuple[str | None, str | None]:
     if len(part.legs) != 1:
-        return _Point(node, bars, here.home, here.landed_at)
-    return _Point(node, bars, here.home or part.legs[0].origin, part.legs[0].destination)
+        return here.home, here.landed_at
+    return here.home or part.legs[0].origin, part.legs[0].destination
 
 
 def _ceiling(budget: Decimal, currency: str) -> int:

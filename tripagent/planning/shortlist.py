@@ -19,9 +19,9 @@ Measure = tuple[float, ...]
 Drawbacks = Sequence[float]
 """Each is compared by itself, and is 0 at best: by how much a limit is missed, for one."""
 
-DEPTHS = {Scope.CHOICE: 3, Scope.BEST: 2, Scope.NEAR_MISSES: 2}
-"""The spares are runners-up, and keep the result exact with up to `depth - 1` offers lost."""
-A_CHOICE = 25
+DEPTHS = {Scope.CHOICE: 2, Scope.BEST: 1, Scope.NEAR_MISSES: 1}
+"""How many must outdo an offer. One is enough to be exact; a second leaves a runner-up."""
+A_CHOICE = 20
 
 
 class Staircase:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from tripagent.domain.money import Money
-from tripagent.domain.offers import Flight
+from tripagent.domain.offers import Accommodation, Flight, Leg
 from tripagent.domain.options import StayItem, TripOption
 from tripagent.domain.reasons import Given, Reason, Several
 from tripagent.planning.likeness import SAME_DISTANCE_KM, SAME_TIME_OF_DAY_HOURS
 
 MOST_DIFFERENCES = 5
+MINUTES_WORTH_A_WORD = 20
 
 
 def because(key: str, /, **values: Given) -> Reason:
@@ -47,16 +48,32 @@ def _differences(option: TripOption, other: TripOption) -> Iterator[Reason]:
         amount = Money(amount=abs(price), currency=option.total.currency)
         yield because("dearer" if price > 0 else "cheaper", amount=amount)
     yield from _counted("days", (option.begins_on - other.begins_on).days)
+    stays = list(zip(option.stays, other.stays, strict=True))
+    yield from _of_standard([(ours.offer, theirs.offer) for ours, theirs in stays])
     if option.flight and other.flight:
-        yield from _of_flights(option.flight, other.flight)
-    if option.stays and other.stays:
-        yield from _of_stays(option.stays, other.stays)
+        is_about_time = "fastest" in option.labels
+        yield from _of_flights(option.flight, other.flight, is_about_time)
+    yield from _of_stays(stays)
     if option.flight and other.flight:
         yield from _of_fares(option.flight, other.flight)
+        yield from _of_routes(list(zip(option.legs, other.legs, strict=True)))
 
 
-def _of_flights(ours: Flight, theirs: Flight) -> Iterator[Reason]:
-    if minutes := ours.minutes - theirs.minutes:
+def _of_standard(pairs: Sequence[tuple[Accommodation, Accommodation]]) -> Iterator[Reason]:
+    is_shared, was_shared = (any(pair[side].shared for pair in pairs) for side in (0, 1))
+    if is_shared != was_shared:
+        yield because("with_a_dormitory" if is_shared else "with_no_dormitory")
+    gains = [a.stars - b.stars for a, b in pairs if a.stars is not None and b.stars is not None]
+    if len(pairs) == 1:
+        yield from _counted("stars", sum(gains))
+    else:
+        yield from _counted("stays", sum(gain > 0 for gain in gains))
+        yield from _counted("stays", -sum(gain < 0 for gain in gains))
+
+
+def _of_flights(ours: Flight, theirs: Flight, is_about_time: bool) -> Iterator[Reason]:
+    minutes = ours.minutes - theirs.minutes
+    if abs(minutes) >= (1 if is_about_time else MINUTES_WORTH_A_WORD):
         yield because("slower" if minutes > 0 else "faster", time=duration(abs(minutes)))
     yield from _counted("stops", ours.stops - theirs.stops)
     for leg, rival in zip(ours.legs, theirs.legs, strict=True):
@@ -67,6 +84,19 @@ def _of_flights(ours: Flight, theirs: Flight) -> Iterator[Reason]:
             return
 
 
+def _of_stays(pairs: Sequence[tuple[StayItem, StayItem]]) -> Iterator[Reason]:
+    yield from _counted("nights", sum(a.offer.nights - b.offer.nights for a, b in pairs))
+    for ours, theirs in pairs if len(pairs) == 1 else ():
+        if ours.distance_km is not None and theirs.distance_km is not None:
+            km = round(ours.distance_km - theirs.distance_km, 1)
+            if abs(km) >= SAME_DISTANCE_KM:
+                yield because("farther_by" if km > 0 else "closer_by", km=abs(km))
+    for promise in ("free_cancellation", "breakfast"):
+        has, rival_has = (all(getattr(p[side].offer, promise) for p in pairs) for side in (0, 1))
+        if has and not rival_has:
+            yield because(f"with_{promise}")
+
+
 def _of_fares(ours: Flight, theirs: Flight) -> Iterator[Reason]:
     if ours.checked_bags is not None and theirs.checked_bags is not None:
         yield from _counted("bags", ours.checked_bags - theirs.checked_bags)
@@ -74,28 +104,14 @@ def _of_fares(ours: Flight, theirs: Flight) -> Iterator[Reason]:
         yield because("with_refundable_fare")
 
 
-def _of_stays(ours: Sequence[StayItem], theirs: Sequence[StayItem]) -> Iterator[Reason]:
-    pairs = list(zip(ours, theirs, strict=True))
-    if len(changed := [(a, b) for a, b in pairs if a.offer != b.offer]) == 1 == len(pairs):
-        yield from _of_one_stay(*changed[0])
-    else:
-        yield from _counted("nights", sum(a.offer.nights - b.offer.nights for a, b in pairs))
-    for promise in ("free_cancellation", "breakfast"):
-        has, rival_has = (all(getattr(i.offer, promise) for i in each) for each in (ours, theirs))
-        if has and not rival_has:
-            yield because(f"with_{promise}")
-
-
-def _of_one_stay(ours: StayItem, theirs: StayItem) -> Iterator[Reason]:
-    if ours.offer.stars is not None and theirs.offer.stars is not None:
-        yield from _counted("stars", ours.offer.stars - theirs.offer.stars)
-    if theirs.offer.shared and not ours.offer.shared:
-        yield because("with_no_dormitory")
-    yield from _counted("nights", ours.offer.nights - theirs.offer.nights)
-    if ours.distance_km is not None and theirs.distance_km is not None:
-        km = round(ours.distance_km - theirs.distance_km, 1)
-        if abs(km) >= SAME_DISTANCE_KM:
-            yield because("farther_by" if km > 0 else "closer_by", km=abs(km))
+def _of_routes(pairs: Sequence[tuple[Leg, Leg]]) -> Iterator[Reason]:
+    """The first airport that differs, and the first airline that is new."""
+    ends = (e for a, b in pairs for e in ((a.origin, b.origin), (a.destination, b.destination)))
+    if airports := next(((new, old) for new, old in ends if new != old), None):
+        yield because("other_airport", new=airports[0], old=airports[1])
+    known = {"", *(rival.carrier for _, rival in pairs)}
+    if airline := next((leg.carrier for leg, _ in pairs if leg.carrier not in known), None):
+        yield because("other_airline", airline=airline)
 
 
 def _counted(what: str, difference: float) -> Iterator[Reason]:

@@ -100,7 +100,7 @@ def test_what_would_fit_is_the_least_that_must_give_way():
 
 
 async def test_the_whole_service_agrees_with_brute_force_on_a_catalog(tmp_path):
-    seen = await check_catalog(0, 40, tmp_path)
+    seen = await check_catalog(1, 40, tmp_path)
     assert seen.keys() >= {"options for 4 legs", "options for a window", "with other dates"}
 
 

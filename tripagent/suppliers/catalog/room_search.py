@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from decimal import Decimal
 from functools import partial
 from heapq import merge
-from math import inf
+from math import ceil, inf
 from operator import itemgetter
 
 from tripagent.agents import Scope
@@ -26,7 +26,7 @@ from tripagent.suppliers.catalog.seasons import Nights, as_one
 from tripagent.suppliers.catalog.stock import Stock
 from tripagent.suppliers.catalog.town import Kind, Town
 
-_LOOKED_AT_FOR_VARIETY = 200
+_LOOKED_AT_FOR_VARIETY = 100
 _FACETS: tuple[Callable[[Lodging], Hashable], ...] = (
     lambda each: (int(each.terms.stars or 0), each.terms.shared),
     lambda each: each.terms.neighborhood,
@@ -92,13 +92,15 @@ class RoomSearch:
 
     def _queue(self, kind: Kind, rooms: int, staircase: Staircase) -> Iterator[_Priced]:
         """The rows of one kind that sell every night, for as long as one could still be kept."""
-        at_best = RoomTraits(kind.stars, kind.shared, True, True, rooms, "", None, None)
+        at_best = self._town.at_best[kind]._replace(rooms=rooms)
         if not self._any_will_do and any(
             demand.miss(at_best) for demand in self._demands if demand.limit != "near"
         ):
             return
         least_discomfort = self._comfort.of_standard(at_best, self._asked)
-        for_variety = _LOOKED_AT_FOR_VARIETY // len(self._town.kinds)
+        if not kind.is_on_the_map:
+            least_discomfort += self._comfort.of_distance(None, self._asked)
+        for_variety = ceil(_LOOKED_AT_FOR_VARIETY / len(self._town.kinds))
         to_look_at = for_variety if self._scope is Scope.CHOICE else 0
         check_in, check_out = self._visit.check_in, self._visit.check_out
         for row in self._town.kinds[kind]:

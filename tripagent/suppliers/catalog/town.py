@@ -7,7 +7,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from tripagent.planning.demands import bearing
-from tripagent.suppliers.catalog.rows import StayRow
+from tripagent.planning.traits import RoomTraits
+from tripagent.suppliers.catalog.rows import NEVER_FREE, StayRow
 from tripagent.suppliers.catalog.seasons import Seasons
 
 
@@ -16,6 +17,7 @@ class Kind(NamedTuple):
     stars: float | None
     sleeps: int
     shared: bool | None
+    is_on_the_map: bool
 
 
 class Town:
@@ -24,7 +26,11 @@ class Town:
         self.kinds: dict[Kind, list[StayRow]] = defaultdict(list)
         """The cheapest first in each, which so is the cheapest for any party."""
         for row in self.rows:
-            self.kinds[Kind(row.currency, row.stars, row.sleeps, row.shared)].append(row)
+            is_on_the_map = row.position is not None
+            kind = Kind(row.currency, row.stars, row.sleeps, row.shared, is_on_the_map)
+            self.kinds[kind].append(row)
+        self.at_best = {kind: _at_best(kind, rows) for kind, rows in self.kinds.items()}
+        """For each kind, terms that none of its rooms betters."""
         self.seasons = Seasons(self.rows)
         self.neighborhoods = {row.neighborhood for row in self.rows if row.neighborhood}
         self._names = {row.name for row in self.rows}
@@ -35,3 +41,9 @@ class Town:
         """The names that `hotel` means, and those that it would mean if these were not there."""
         meant = bearing(hotel, self._names)
         return meant, bearing(hotel, self._names - meant)
+
+
+def _at_best(kind: Kind, rows: list[StayRow]) -> RoomTraits:
+    breakfast = any(row.breakfast for row in rows)
+    is_free = any(row.notice_days not in (None, NEVER_FREE) for row in rows)
+    return RoomTraits(kind.stars, kind.shared, breakfast, is_free, 1, "", None, None)

@@ -163,9 +163,9 @@ async def test_a_choice_has_the_dear_and_different_too_but_is_not_long(shop):
     assert {"late", "flex"} <= {flight.id[:4] for flight in flights}
     assert "Palace" in {stay.name for stay in stays}
     assert len(flights) == len(stays) == A_CHOICE
-    assert (
-        len(await flights_of(airline, Scope.BEST)) == len(await rooms_of(hotels, Scope.BEST)) == 2
-    )
+    (best,) = await flights_of(airline, Scope.BEST)
+    assert best.charges[0].amount == 100
+    assert [stay.name for stay in await rooms_of(hotels, Scope.BEST)] == ["Inn 0"]
 
 
 def flown(day, leaves, lands, price, route="ICN NRT"):
