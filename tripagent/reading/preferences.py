@@ -168,7 +168,9 @@ def read_parts(terms: Terms, draft: Draft) -> None:
         draft.read["include"] = FLIGHTS + STAY
     elif draft.present:
         _add_part(terms, draft)
-    elif not stay and _ASKS_FOR_FLIGHTS.occurs(terms) and not states_a_stay(draft):
+    elif not (stay or states_a_stay(draft)) and (
+        _ASKS_FOR_FLIGHTS.occurs(terms) or _states_a_day_trip(draft)
+    ):
         draft.read["include"] = FLIGHTS
     elif not flying and _ASKS_FOR_A_STAY.occurs(terms) and not _has_origin(draft):
         draft.read["include"] = STAY
@@ -177,6 +179,10 @@ def read_parts(terms: Terms, draft: Draft) -> None:
 def states_a_stay(draft: Draft) -> bool:
     fields = "accommodation_budget", "nightly_budget", "min_stars", *STAY_LIMITS
     return any(draft.stated.get(field) for field in fields)
+
+
+def _states_a_day_trip(draft: Draft) -> bool:
+    return draft["depart_on"] is not None and draft.stated.get("return_on") == draft["depart_on"]
 
 
 def _has_origin(draft: Draft) -> bool:

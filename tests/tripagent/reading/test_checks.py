@@ -59,7 +59,7 @@ def test_a_place_posted_back_cannot_borrow_another_citys_airport():
     [
         ({"depart_on": "2027-01-14"}, "depart_on", "in the past"),
         ({"return_on": "2027-05-02"}, "return_on", "before the departure"),
-        ({"return_on": "2027-05-03"}, "return_on", "no night to book"),
+        ({"return_on": "2027-05-03", "min_stars": 3}, "return_on", "no night to book"),
         ({"return_on": "2027-08-02"}, "return_on", "91 nights"),
         ({"adults": 8, "child_ages": [1, 2]}, "adults", "10 travellers"),
         ({"children": 2, "child_ages": [1]}, "child_ages", "differ"),
@@ -129,3 +129,10 @@ def test_stated_criteria_are_tidied():
     )
     assert facts(reading, "currency", "wishes") == ("EUR", "a pool")
     assert reading.criteria.include == ("flights", "accommodation")
+
+
+def test_coming_back_on_the_day_of_leaving_is_a_day_trip_unless_a_stay_is_asked_for():
+    day = {"depart_on": "2027-05-03", "return_on": "2027-05-03"}
+    request = read(origin="Paris", destination="Rome", **day).request("EUR")
+    assert (len(request.journeys), request.stays) == (2, ())
+    assert "no night" in asked(read("Paris to Rome, with a hotel", **day))["return_on"]
