@@ -168,21 +168,23 @@ def read_parts(terms: Terms, draft: Draft) -> None:
         draft.read["include"] = FLIGHTS + STAY
     elif draft.present:
         _add_part(terms, draft)
-    elif not (stay or states_a_stay(draft)) and (
-        _ASKS_FOR_FLIGHTS.occurs(terms) or _states_a_day_trip(draft)
-    ):
+    elif not stay and _ASKS_FOR_FLIGHTS.occurs(terms) and not states_a_stay(draft):
         draft.read["include"] = FLIGHTS
     elif not flying and _ASKS_FOR_A_STAY.occurs(terms) and not _has_origin(draft):
         draft.read["include"] = STAY
 
 
+def settle_day_trip(terms: Terms, draft: Draft) -> None:
+    """A `return_on` on the day of leaving needs no stay, unless the request speaks of one."""
+    is_one_day = draft["depart_on"] and draft.stated.get("return_on") == draft["depart_on"]
+    asks_for_a_stay = _SPEAKS_OF_A_STAY.occurs(terms) or states_a_stay(draft)
+    if is_one_day and _has_origin(draft) and not (draft["include"] or asks_for_a_stay):
+        draft.read["include"] = FLIGHTS
+
+
 def states_a_stay(draft: Draft) -> bool:
     fields = "accommodation_budget", "nightly_budget", "min_stars", *STAY_LIMITS
     return any(draft.stated.get(field) for field in fields)
-
-
-def _states_a_day_trip(draft: Draft) -> bool:
-    return draft["depart_on"] is not None and draft.stated.get("return_on") == draft["depart_on"]
 
 
 def _has_origin(draft: Draft) -> bool:

@@ -12,6 +12,7 @@ from tripagent.reading.gaps import GapFiller, fill_gaps
 from tripagent.reading.grammar import give_roles, recognise
 from tripagent.reading.legs import has_legs, settle_legs
 from tripagent.reading.patterns import Terms
+from tripagent.reading.preferences import settle_day_trip
 from tripagent.reading.remarks import recipients
 from tripagent.reading.stated import take_stated
 from tripagent.reading.tokens import tokenise
@@ -107,6 +108,7 @@ def _settle_dates(terms: Terms, draft: Draft) -> None:
     settle_legs(terms, draft)
     if not has_legs(draft):
         settle_window(terms, draft)
+        settle_day_trip(terms, draft)
 
 
 def _follow_changes(draft: Draft) -> None:

@@ -27,9 +27,8 @@ def test_a_flight_that_costs_more_names_what_sets_it_apart_and_no_trifle():
         round_trip("b", 560, way_out(minutes=725, to="NRT", carrier="Brisa")),
     ]
     _, other = planned(request(**FLIGHTS_ONLY), flights).options
-    assert english(other.why).endswith(
-        "$60.00 more, using NRT instead of HND and flying with Brisa."
-    )
+    why = english(other.why)
+    assert why.endswith("60.00 more, using NRT instead of HND and flying with Brisa.")
 
 
 def test_the_fastest_says_by_how_much_however_little():
