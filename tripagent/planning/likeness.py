@@ -1,6 +1,6 @@
 """When one trip is too like another to be worth a place beside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from tripagent.domain.offers import Leg
@@ -18,9 +18,15 @@ Likeness = Callable[[Candidate, Candidate], bool]
 def barring(trip: Combination, likeness: Likeness) -> Bar:
     """Rules out the trips that are like this one in every part."""
 
+    stays = {part.position: part for part in trip if part.stay}
+    flights = {at: part for part in trip for at, _ in enumerate(part.legs, part.position)}
+
     @cache
     def is_like(part: Candidate) -> bool:
-        return all(likeness(part, other) for other in trip if _compete(part, other))
+        if len(part.legs) > 1:
+            return all(likeness(part, other) for other in set(flights.values()))
+        other = (stays if part.stay else flights).get(part.position)
+        return other is None or likeness(part, other)
 
     return is_like
 
@@ -76,15 +82,9 @@ def _terms(part: Candidate) -> tuple[object, ...]:
     return (part.flight.checked_bags or 0, bool(part.flight.refundable)) if part.flight else ()
 
 
-def _compete(part: Candidate, other: Candidate) -> bool:
-    if part.stay or other.stay:
-        return bool(part.stay and other.stay) and part.position == other.position
-    return bool(_paired_legs(part, other))
-
-
-def _paired_legs(part: Candidate, other: Candidate) -> list[tuple[Leg, Leg]]:
-    theirs = dict(enumerate(other.legs, other.position))
-    return [(leg, theirs[at]) for at, leg in enumerate(part.legs, part.position) if at in theirs]
+def _paired_legs(part: Candidate, other: Candidate) -> Iterator[tuple[Leg, Leg]]:
+    ahead = part.position - other.position
+    return zip(part.legs[max(-ahead, 0) :], other.legs[max(ahead, 0) :], strict=False)
 
 
 def _hour(leg: Leg) -> float:

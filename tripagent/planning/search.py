@@ -127,8 +127,8 @@ class Search:
             offer(before, point, steps, index + 1)
             costs = (spending.of(part) for spending, _ in self._budgets)
             spent = tuple(map(int.__add__, before.spent, costs))
-            if not any(all(map(int.__le__, other, spent)) for other in reversed(settled[point])):
-                settled[point].append(spent)
+            if not any(_is_within(other, spent) for other in settled[point]):
+                settled[point] = [spent, *(o for o in settled[point] if not _is_within(spent, o))]
                 go_on(_Beginning(point, parts, before.rank + rank, spent))
         return None
 
@@ -150,9 +150,10 @@ class Search:
                 # A better step that is past every bar serves wherever this one would.
                 if part.price >= cheapest.get((), inf):
                     continue
-                bars = tuple(bar for bar in here.bars if part is NOTHING or bar(part))
-                if bars and unbarred.node is self._network.end:
+                holding = (bar for bar in here.bars if part is NOTHING or bar(part))
+                if unbarred.node is self._network.end and any(holding):
                     continue
+                bars = tuple(holding)
                 if part.price < cheapest.get(bars, inf):
                     cheapest[bars] = part.price if self._budgets else -1
                     staircases[unbarred._replace(bars=bars)].append(step)
@@ -189,6 +190,10 @@ class Search:
             left = ceiling - before.spent[at] - self._least_ahead(spending)[point.node]
             first = bisect_left(steps, True, first, key=lambda step: spending.of(step.part) < left)
         return first
+
+
+def _is_within(spent: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    return all(map(int.__le__, spent, other))
 
 
 def _airports_after(here: _Point, part: Candidate) -> tuple[str | None, str | None]:
