@@ -156,10 +156,12 @@ def _leg(typed: Mapping[str, str], places: Mapping[str, object]) -> dict[str, ob
 
 
 def _moved(near: dict[str, str | None], changes: Mapping[str, str]) -> object:
-    """A new name leaves the old position behind, and a distance from nowhere is no limit."""
+    """A new name leaves the old position behind, and emptying the place lifts the limit."""
     if "near.name" in changes and not changes.keys() & {"near.latitude", "near.longitude"}:
         near = near | {"latitude": None, "longitude": None}
-    return near if any(value for name, value in near.items() if name != "km") else None
+    was_emptied = any(name.startswith("near.") and name != "near.km" for name in changes)
+    is_placed = any(value for name, value in near.items() if name != "km")
+    return near if is_placed or (near.get("km") and not was_emptied) else None
 
 
 def _field_of(location: Iterable[int | str], typed: Mapping[str, str]) -> str:

@@ -219,3 +219,11 @@ class LostOffer(Value):
 
     id: str
     charges: tuple[Money, ...]
+
+
+class FeesDue(Value):
+    """What is due at a property, as only re-pricing has shown. A search would not tell of it."""
+
+    stay: str
+    """The offer's id."""
+    due: tuple[Money, ...]

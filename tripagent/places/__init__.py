@@ -4,12 +4,13 @@ from tripagent.places.airports import Airport, airport
 from tripagent.places.geography import distance_km
 from tripagent.places.landmarks import landmark
 from tripagent.places.lookup import centre, city_of, find_places, zone
-from tripagent.places.naming import name_in
+from tripagent.places.naming import airport_name, name_in
 from tripagent.places.regions import region
 
 __all__ = [
     "Airport",
     "airport",
+    "airport_name",
     "centre",
     "city_of",
     "distance_km",

@@ -1,11 +1,12 @@
 """What `near` can name without a supplier's help: a city's centre, and its airports."""
 
+from tripagent.domain.language import Language
 from tripagent.domain.request import Place, Spot
 from tripagent.places.airports import Airport, airport
 from tripagent.places.gazetteer import gazetteer
 from tripagent.places.geography import distance_km
 from tripagent.places.lookup import centre, city_for
-from tripagent.places.naming import name_in
+from tripagent.places.naming import airport_name, name_in
 from tripagent.places.spelling import AIRPORT_WORDS, name_key
 
 FURTHEST_AIRPORT_KM = 100
@@ -16,7 +17,7 @@ _OF_THE_CENTRE = frozenset({"city", "town", "area", "location", "ciudad", "urban
 _AIRPORT = frozenset({"airport", "aeropuerto"})
 
 
-def landmark(name: str, place: Place) -> Spot | None:
+def landmark(name: str, place: Place, language: Language = "en") -> Spot | None:
     """The centre or the airport that a name means in this city. None for anything else."""
     words = set(name_key(name).split()) - _JOINING
     own = set(name_key(f"{place.name} {name_in(place, 'es')}").split())
@@ -24,7 +25,7 @@ def landmark(name: str, place: Place) -> Spot | None:
     if rest & _CENTRE and rest <= _CENTRE | _OF_THE_CENTRE:
         return Spot(name=None, position=centre(place))
     if field := _airport_meant(name, rest, place):
-        return Spot(name=field.name, position=(field.latitude, field.longitude))
+        return Spot(name=airport_name(field, language), position=(field.latitude, field.longitude))
     return None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tripagent.domain.reasons import Reason, Several
 from tripagent.domain.request import Stay, TripRequest
+from tripagent.planning.demands import is_called
 from tripagent.planning.pool import Pool
 from tripagent.planning.wording import because
 
@@ -22,9 +23,16 @@ def where_near_applies(request: TripRequest) -> Reason | None:
 def where_hotel_applies(pool: Pool) -> Reason | None:
     hotel = pool.request.limits.hotel
     without = [stay for at, stay in pool.stays.items() if at not in pool.hotels]
-    if hotel and without:
-        return because("hotel_not_in", hotel=hotel, cities=_cities(without))
-    return None
+    if not hotel:
+        return None
+    inexact = [
+        pool.stays[at]
+        for at, names in pool.hotels.items()
+        if not any(is_called(name, hotel, pool.stays[at].place.name) for name in names)
+    ]
+    concerned = {"hotel_not_in": without, "hotel_inexact": inexact}
+    said = [because(k, hotel=hotel, cities=_cities(some)) for k, some in concerned.items() if some]
+    return Reason.together(*said) if said else None
 
 
 def _cities(stays: Iterable[Stay]) -> Several:

@@ -44,6 +44,8 @@ NO_BREAKFAST = 8
 NOT_FREE_TO_CANCEL = 5
 KILOMETRE = 5
 UNKNOWN_DISTANCE_KM = 4
+KILOMETRE_ON_AN_ISLAND = 2
+"""Past the first four, and once for the whole stay."""
 WITH_A_BUDGET = 3
 """Who states a budget has the money for a decent room, so a poor one counts this many times."""
 
@@ -115,10 +117,11 @@ class Comfort:
         return euros * stay.nights * self.for_a_night
 
     def of_distance(self, km: float | None, stay: Stay) -> float:
-        # Who asks for an island has no need to be near its capital.
-        if km is None or (km > UNKNOWN_DISTANCE_KM and not stay.spot and _is_a_region(stay.place)):
-            km = UNKNOWN_DISTANCE_KM
-        return KILOMETRE * km * stay.nights * self.for_a_night
+        km, beyond = UNKNOWN_DISTANCE_KM if km is None else km, 0.0
+        # Who asks for an island need not be near its capital each day, but must get there and back.
+        if km > UNKNOWN_DISTANCE_KM and not stay.spot and _is_a_region(stay.place):
+            km, beyond = UNKNOWN_DISTANCE_KM, km - UNKNOWN_DISTANCE_KM
+        return (KILOMETRE * km * stay.nights + KILOMETRE_ON_AN_ISLAND * beyond) * self.for_a_night
 
 
 @lru_cache(1000)

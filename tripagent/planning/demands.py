@@ -100,6 +100,11 @@ def bearing(hotel: str, names: Iterable[str]) -> set[str]:
     return {name for name in holding if asked == _words(name)} or holding
 
 
+def is_called(name: str, hotel: str, city: str) -> bool:
+    """Whether a property's name says no more than `hotel` does, but for its city."""
+    return _words(name) <= _words(hotel) | _words(city)
+
+
 @lru_cache(20_000)
 def _words(name: str) -> frozenset[str]:
     words = frozenset(name_key(name).split() or [name])

@@ -38,9 +38,8 @@ def warnings(
 
 
 def _of_connections(legs: Sequence[Leg]) -> Iterator[Reason]:
-    for leg in legs:
-        for landing, leaving in leg.airport_changes:
-            yield because("change_of_airport", landing=landing, leaving=leaving)
+    for landing, leaving in dict.fromkeys(each for leg in legs for each in leg.airport_changes):
+        yield because("change_of_airport", landing=landing, leaving=leaving)
     for before, after in pairwise(legs):
         gap = timedelta(seconds=after.departs_at.timestamp() - before.arrives_at.timestamp())
         if gap < SHORT_GAP:

@@ -11,7 +11,7 @@ from tripagent.domain.language import Language
 from tripagent.domain.offers import Flight, Leg, Segment
 from tripagent.domain.request import Part, TripRequest
 from tripagent.domain.text import one_line
-from tripagent.places import airport, city_of
+from tripagent.places import airport, airport_name, city_of
 from tripagent.presenting.formats import (
     brief_day,
     clock,
@@ -139,8 +139,8 @@ def _hop(flown: Leg | Segment, language: Language) -> dict[str, str]:
     return {
         "origin": one_line(flown.origin),
         "destination": one_line(flown.destination),
-        "origin_name": _airport_name(flown.origin),
-        "destination_name": _airport_name(flown.destination),
+        "origin_name": _airport_name(flown.origin, language),
+        "destination_name": _airport_name(flown.destination, language),
         "departs": clock(flown.departs_at),
         "arrives": clock(flown.arrives_at),
         "day_shift": sign + counted(abs(days), "day", language) if days else "",
@@ -181,9 +181,9 @@ def _town_and_code(code: str, language: Language) -> str:
     return f"{town(city, language)} ({one_line(code)})" if city else one_line(code)
 
 
-def _airport_name(code: str) -> str:
+def _airport_name(code: str, language: Language) -> str:
     known = airport(code)
-    return known.name if known else one_line(code)
+    return airport_name(known, language) if known else one_line(code)
 
 
 def _stops(stops: int, language: Language) -> str:

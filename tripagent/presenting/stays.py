@@ -128,6 +128,8 @@ def _meals(stay: Accommodation, language: Language) -> tuple[str | None, str | N
     """The board, and whether there is breakfast unless the board says so."""
     term = one_line(stay.board or "").casefold()
     board = say(language, _BOARDS[term]) if term in _BOARDS else stay.board
+    if stay.breakfast is False and _BOARDS.get(term) == "with_breakfast":
+        return say(language, "breakfast_for_some"), None
     if stay.breakfast is None or any(words in term for words in _SPEAK_OF_BREAKFAST):
         return board, None
     return board, say(language, "with_breakfast" if stay.breakfast else "no_breakfast")

@@ -4,7 +4,7 @@ from typing import Any
 
 from statemachine import Event
 from tripagent.domain.holdings import Holding
-from tripagent.domain.offers import LostOffer
+from tripagent.domain.offers import FeesDue, LostOffer
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation
 from tripagent.domain.reasons import Reason, from_prose
@@ -55,6 +55,7 @@ class OfferLost(Event):
     lost: tuple[LostOffer, ...] = ()
     passports_for: tuple[str, ...] = ()
     """The id of the flight, if its airline has only now asked for passports."""
+    fees: tuple[FeesDue, ...] = ()
     child_ages_at_end: tuple[int, ...] | None = None
     """What the dates of birth have shown, so that the next search has the right fares."""
 

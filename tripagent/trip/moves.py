@@ -110,6 +110,7 @@ def search_again(booking: Booking, event: OfferLost) -> Started:
         request=booking.trip.request.with_child_ages_at_end(event.child_ages_at_end),
         lost=booking.trip.lost + event.lost,
         passports_for=booking.trip.passports_for + event.passports_for,
+        fees=booking.trip.fees + event.fees,
     )
     return Started(trip=trip, notice=event.notice)
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from statemachine import State
 from tripagent.domain.holdings import Holding
-from tripagent.domain.offers import LostOffer
+from tripagent.domain.offers import FeesDue, LostOffer
 from tripagent.domain.options import TripOption
 from tripagent.domain.purchases import BookingConfirmation, Purchase
 from tripagent.domain.reasons import Reason, from_prose
@@ -31,6 +31,7 @@ class Trip(Value):
     lost: tuple[LostOffer, ...] = ()
     passports_for: tuple[str, ...] = ()
     """The ids of flights whose airline asked for passports only when they were re-priced."""
+    fees: tuple[FeesDue, ...] = ()
 
     def option_prefix(self, trip_id: str) -> str:
         """What the id of each option of this round begins with."""

@@ -63,3 +63,23 @@ async def test_a_month_to_leave_in_takes_seven_searches_and_its_last_day_books(a
     assert len(airline.calls["search"]) == 7
     assert sent["options"][0]["legs"][0]["departs_at"].startswith("2027-05-31")
     assert (await app.book(sent))["state"] == "Booked"
+
+
+async def test_an_airfield_that_duffel_does_not_know_leaves_the_citys_other_airport(app, airline):
+    airline.unknown_codes, airline.fares = {"ARK"}, [Fare(only_at=("JRO",), minutes=540)]
+    (option,) = (await ask(app, destination="Arusha"))["options"]
+    assert option["legs"][0]["destination"] == "JRO"
+
+
+async def test_cheap_bags_on_a_dearer_fare_are_found(app, airline):
+    dear_bags = {"bags": 0, "bags_on_sale": (Bag("90.00"),)}
+    airline.fares = [Fare(f"{200 + n}.00", number=100 + n, **dear_bags) for n in range(30)]
+    airline.fares.append(Fare("235.00", number=900, bags=0, bags_on_sale=(Bag("20.00"),)))
+    (option,) = (await ask(app, checked_bags=1, flight_budget=300, currency="USD"))["options"]
+    assert option["total"]["amount"] == "275.00"
+
+
+async def test_a_fare_whose_penalty_takes_it_all_is_not_refundable(app, airline):
+    refund = {"allowed": True, "penalty_amount": "300.00", "penalty_currency": "USD"}
+    airline.fares = [Fare("280.00", refund=refund)]
+    assert (await ask(app, refundable_fare=True))["state"] == "NoMatch"

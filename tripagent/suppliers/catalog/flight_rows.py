@@ -61,6 +61,9 @@ def _reader(table: Table, default_currency: str) -> Callable[[Sequence[str]], Fl
             raise BadRow(f"its arrival is over {LONGEST_FLIGHT_DAYS} days after its departure")
         amount, charged_in = read_price(price, currency)
         flown = airlines(airline_names[airline], flight_numbers[number])
+        fee = read_fee(refund_fee, charged_in) if (refunded := refunds[refundable]) else None
+        if fee and fee.currency == charged_in and fee.amount >= amount:
+            refunded, fee = False, None  # nothing would come back
         traits = LegTraits(
             *on_the_clock(departs_at, arrives_at),
             round((lands - leaves) / 60),
@@ -70,7 +73,7 @@ def _reader(table: Table, default_currency: str) -> Callable[[Sequence[str]], Fl
             flown.airlines,
             flown.operators,
             bag_counts[bags],
-            refunds[refundable],
+            refunded,
         )
         day, check_in = departs_at.date(), check_in_after(arrives_at)
         return FlightRow(
@@ -86,7 +89,7 @@ def _reader(table: Table, default_currency: str) -> Callable[[Sequence[str]], Fl
             carriers[carrier],
             airline_names[airline],
             flown.numbers,
-            read_fee(refund_fee, charged_in) if traits.refundable else None,
+            fee,
             seat_counts[seats],
             traits,
             leg_discomfort(traits),

@@ -8,10 +8,13 @@ from datetime import date, timedelta
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
+from tripagent.places import distance_km
+from tripagent.places.spelling import name_key
 from tripagent.suppliers.catalog.rows import NEVER_FREE, StayRow
 
 T = TypeVar("T")
 _TERMS = attrgetter("stars", "breakfast", "notice_days")
+_ONE_HOUSE_KM = 0.1
 _BEGINS = attrgetter("first_check_in")
 
 
@@ -30,7 +33,9 @@ class Seasons:
         for room in _rooms(rows):
             for row, later in _with_later(room):
                 if following := [
-                    each for each in later if each.last_check_out > row.last_check_out
+                    each
+                    for each in later
+                    if each.last_check_out > row.last_check_out and _is_one_house(row, each)
                 ]:
                     terms = _TERMS(row)
                     following.sort(key=lambda each: (_TERMS(each) != terms, each.price))
@@ -61,6 +66,14 @@ class Seasons:
                 yield way
                 return
             ways += [(way, each, until) for each in reversed(self._following.get(row, ()))]
+
+
+def _is_one_house(row: StayRow, other: StayRow) -> bool:
+    """A chain's hotels share a name. What a row leaves empty tells nothing."""
+    if row.position and other.position:
+        return distance_km(row.position, other.position) <= _ONE_HOUSE_KM
+    stated = (row.address, other.address), (row.neighborhood, other.neighborhood)
+    return all(name_key(ours) == name_key(theirs) for ours, theirs in stated if ours and theirs)
 
 
 def as_one(way: tuple[Nights, ...]) -> StayRow:

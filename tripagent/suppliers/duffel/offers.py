@@ -191,11 +191,14 @@ class Offer(Wire):
         seats = [segment.terms() for part in self.slices for segment in part.segments]
         refund = self.conditions and self.conditions.refund_before_departure
         refundable, penalty = refund.terms() if refund else (None, None)
+        total = Money.of(_PRICE.validate_python(self.total_amount), self.total_currency)
+        if penalty and penalty.currency == total.currency and penalty.amount >= total.amount:
+            refundable, penalty = False, None  # nothing would come back
         terms = (refundable, penalty and f"{penalty.amount} {penalty.currency}")
         return Flight(
             id="duffel-" + fingerprint(*(leg.id for leg in legs), *seats, *brands, *terms),
             legs=tuple(legs),
-            charges=(Money.of(_PRICE.validate_python(self.total_amount), self.total_currency),),
+            charges=(total,),
             fare=" / ".join(dict.fromkeys(filter(None, brands))) or None,
             checked_bags=self._checked_bags(),
             refundable=refundable,

@@ -59,6 +59,8 @@ class FlightSearch:
         self._dropped: list[Dropped] = []
         self._unreadable: str | None = None
         self._outage: OfferUnread | None = None
+        self._refusal: QuestionRefused | None = None
+        self._was_answered = False
 
     async def run(self) -> FlightOffers:
         await self._list_every_airport()
@@ -75,21 +77,28 @@ class FlightSearch:
 
     async def _list_every_airport(self) -> None:
         first = questions.first_codes(self._request)
-        search = await self._open(first)
-        further = questions.further_codes(first, search.cities())
-        await _all([self._list(search), *map(self._list_too, islice(further, MOST_SEARCHES - 1))])
+        search = await self._try(first)
+        further = questions.further_codes(first, search.cities() if search else {})
+        listing = [self._list(search)] if search else []
+        await _all([*listing, *map(self._list_too, islice(further, MOST_SEARCHES - 1))])
+        if self._refusal and not self._was_answered:
+            raise self._refusal
         if untried := next(further, None):
             self._drop_search(untried, f"it and any others are past the cap of {MOST_SEARCHES}")
 
-    async def _open(self, codes: questions.Codes) -> Search:
-        return await self._calls.open(questions.for_trip(self._request, codes, self._scope))
+    async def _try(self, codes: questions.Codes) -> Search | None:
+        """None if Duffel refuses the question, as it may for a small airfield."""
+        try:
+            search = await self._calls.open(questions.for_trip(self._request, codes, self._scope))
+        except QuestionRefused as refusal:
+            self._refusal = self._refusal or refusal
+            self._drop_search(codes, str(refusal))
+            return None
+        self._was_answered = True
+        return search
 
     async def _list_too(self, codes: questions.Codes) -> None:
-        try:
-            search = await self._open(codes)
-        except QuestionRefused as refusal:
-            self._drop_search(codes, str(refusal))
-        else:
+        if search := await self._try(codes):
             await self._list(search)
 
     async def _list(self, search: Search) -> None:
@@ -120,11 +129,17 @@ class FlightSearch:
         return flights
 
     async def _with_bags(self, lacking: Sequence[_Listed]) -> list[Flight]:
-        queue = islice(_most_promising(lacking), self._effort.most_bag_prices)
+        """Once enough have bags, only a fare that could still be the cheapest is worth a call."""
         priced: dict[str, Flight] = {}
-        while len(priced) < self._effort.fares_with_bags and (
-            batch := list(islice(queue, CONCURRENT_CALLS))
-        ):
+        complete = [each.flight for each in self._cheapest.values() if self._fits(each.flight)]
+
+        def is_worth_a_call(listed: _Listed) -> bool:
+            is_below = (_price(listed.flight) < _price(f) for f in (*priced.values(), *complete))
+            return len(priced) < self._effort.fares_with_bags or all(is_below)
+
+        worthwhile = filter(is_worth_a_call, _most_promising(lacking))
+        queue = islice(worthwhile, self._effort.most_bag_prices)
+        while batch := list(islice(queue, CONCURRENT_CALLS)):
             found = await _all(map(self._price_bags, batch))
             priced |= {flight.id: flight for flight in found if flight}
         return list(priced.values())

@@ -16,6 +16,11 @@ from tripagent.suppliers.wire import Id, Wire
 _SECONDS = 15
 _CANDIDATES = 3
 """LiteAPI charges for each call about a place."""
+_KINDS_OF_PLACE = words(
+    "office offices headquarters hq building tower towers centre center conference convention"
+    " exhibition hall venue campus station oficina oficinas sede edificio torre centro palacio"
+    " congresos convenciones recinto estacion"
+)
 
 
 class _Listing(Wire):
@@ -41,12 +46,13 @@ class Directory:
         self._url = url
 
     async def locate(self, name: str, place: Place) -> Spot | None:
-        """LiteAPI suggests something for any text, so a match must share a word with the name."""
+        """LiteAPI suggests something for any text, so a match must have the telling words."""
         city = words(f"{place.name} {places.name_in(place, 'es')}")
-        telling = words(name) - city - JOINING_WORDS
+        named = words(name) - JOINING_WORDS
+        telling = named - city - _KINDS_OF_PLACE or named
         listed = await self._listed("places", textQuery=f"{name}, {place.name}")
         candidates = replies.readable(_Candidate, listed)
-        alike = [each for each in candidates if telling & words(each.display_name)]
+        alike = [each for each in candidates if telling and telling <= words(each.display_name)]
         for candidate in alike[:_CANDIDATES]:
             position = await self._position_of(candidate)
             if position and _is_at(position, place):

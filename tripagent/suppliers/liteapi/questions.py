@@ -11,7 +11,7 @@ from tripagent.domain.request import Limits, Party, Stay, TripRequest
 from tripagent.places.geography import Position
 from tripagent.suppliers.liteapi.guests import occupancies
 from tripagent.suppliers.liteapi.hotels import JOINING_WORDS, words
-from tripagent.suppliers.liteapi.rooms import WITH_BREAKFAST
+from tripagent.suppliers.liteapi.rooms import boards_with_breakfast
 
 Fields: TypeAlias = dict[str, object]
 
@@ -49,9 +49,10 @@ class Question:
     def fields(self) -> Fields:
         """All but the place."""
         limits, least = self.limits, self.limits.min_stars
+        fewest = self.party.size // len(occupancies(self.party, limits.rooms))
         filters = {
             "refundableRatesOnly": limits.free_cancellation,
-            "boardType": limits.breakfast and ",".join(WITH_BREAKFAST),
+            "boardType": limits.breakfast and ",".join(boards_with_breakfast(fewest)),
             "starRating": least and [halves / 2 for halves in range(2 * least, 11)],
             "hotelName": self.hotel_name,
         }

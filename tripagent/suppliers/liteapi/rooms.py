@@ -10,6 +10,10 @@ _FOR_SO_MANY = re.compile(r"BB([1-9])")
 _SAYS_BREAKFAST = re.compile(r"(bed (and )?)?breakfast( included)?")
 
 
+def boards_with_breakfast(guests: int) -> list[str]:
+    return [code for code in WITH_BREAKFAST if has_breakfast(code, None, guests)]
+
+
 def has_breakfast(board_type: str | None, board_name: str | None, guests: int) -> bool | None:
     """For everyone in the room: `BB1` is breakfast for one. `guests` is 0 if it is not stated."""
     code = (board_type or "").upper()

@@ -21,7 +21,7 @@ from tripagent.domain.travellers import Objection, Traveller
 from tripagent.suppliers.link import CONNECT_SECONDS, Call, Link, Reply
 from tripagent.suppliers.liteapi import bookings, guests, replies
 from tripagent.suppliers.liteapi.bookings import Booking, Cancellation, Prebook, error_in
-from tripagent.suppliers.liteapi.conditions import conditions
+from tripagent.suppliers.liteapi.conditions import conditions, least_age
 from tripagent.suppliers.liteapi.directory import Directory
 from tripagent.suppliers.liteapi.rates import RoomOffer, conditions_of, due_at_property
 from tripagent.suppliers.liteapi.search import RateSearch
@@ -99,9 +99,13 @@ class LiteApi:
         travellers: Sequence[Traveller],
         phone: str,
     ) -> tuple[Objection, ...]:
-        if len(guests.adults(travellers, offer.check_in)) >= offer.rooms:
+        day, age = offer.check_in, least_age(offer.conditions)
+        if len(guests.adults(travellers, day)) < offer.rooms:
+            reason = Reason.of("liteapi.adult_for_each_room", day=day)
+        elif all(guest.age_on(day) < age for guest in travellers):
+            reason = Reason.of("liteapi.least_age", name=offer.name, age=age, day=day)
+        else:
             return ()
-        reason = Reason.of("liteapi.adult_for_each_room", day=offer.check_in)
         return (Objection(field="travellers", reason=reason),)
 
     async def reprice(self, offer: Accommodation, request: TripRequest) -> Quote | None:

@@ -1,12 +1,13 @@
 """The parts of the chosen option, and what the traveller is told when one is lost."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from statemachine import Failure
 from tripagent.agents import BookingService
-from tripagent.domain.offers import Accommodation, Flight, LostOffer, Offer
+from tripagent.domain.offers import Accommodation, FeesDue, Flight, LostOffer, Offer
 from tripagent.domain.options import Item
 from tripagent.domain.purchases import OfferRefused
 from tripagent.domain.reasons import Given, Reason, Several
@@ -92,7 +93,11 @@ def as_listed(booking: Booking) -> list[Chosen]:
 
 
 def failure(
-    booking: Booking, notice: Reason, *lost: LostOffer, needs_passports: bool = False
+    booking: Booking,
+    notice: Reason,
+    *lost: LostOffer,
+    needs_passports: bool = False,
+    fees: Iterable[FeesDue] = (),
 ) -> Failure:
     """Ends the booking, and hands the next search what this one has learnt."""
     flight = booking.selection.option.flight
@@ -106,6 +111,7 @@ def failure(
             notice=notice,
             lost=lost,
             passports_for=(flight.id,) if flight and is_news else (),
+            fees=tuple(fees),
             child_ages_at_end=ages,
         )
     )

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from tripagent import places, planning
 from tripagent.agents import Scope, SearchAgent
-from tripagent.domain.offers import AccommodationOffers, Dropped, Flight, FlightOffers
+from tripagent.domain.offers import AccommodationOffers, Dropped, FeesDue, Flight, FlightOffers
 from tripagent.domain.request import Near, Place, Spot, Stay, TripRequest
 from tripagent.trip.roster import Agents
 from tripagent.trip.states import Trip
@@ -60,7 +60,8 @@ class Market:
             )
             for stay in stays
         )
-        return AccommodationOffers.together(await asyncio.gather(*searches))
+        offers = AccommodationOffers.together(await asyncio.gather(*searches))
+        return _with_fees(offers, self._trip.fees)
 
     async def located(self, request: TripRequest) -> tuple[Stay, ...]:
         """The request's stays, each with what `near` means there. Empty if it has no `near`."""
@@ -83,7 +84,7 @@ class Market:
         venues = self._agents.venues
         return (
             (venues and venues(near.name, city))
-            or places.landmark(near.name, city)
+            or places.landmark(near.name, city, self._trip.request.language)
             or await self._agents.accommodations(self._trip).locate(near.name, city)
         )
 
@@ -119,3 +120,12 @@ def _needing_passports(offers: FlightOffers, ids: tuple[str, ...]) -> FlightOffe
         for flight in offers.whole
     )
     return offers.model_copy(update={"whole": tuple(whole)})
+
+
+def _with_fees(offers: AccommodationOffers, fees: Iterable[FeesDue]) -> AccommodationOffers:
+    due = {each.stay: each.due for each in fees}
+    stays = (
+        stay.model_copy(update={"due_at_property": due[stay.id]}) if stay.id in due else stay
+        for stay in offers.stays
+    )
+    return offers.model_copy(update={"stays": tuple(stays)})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from statemachine import Failure
 from tripagent.domain.money import Money
+from tripagent.domain.offers import Accommodation, FeesDue
 from tripagent.domain.purchases import OfferRefused, Purchase, Quote
 from tripagent.domain.reasons import Reason, Several
 from tripagent.trip.roster import Agents
@@ -67,7 +68,7 @@ class Bill:
 
     def _lost(self, quotes: Mapping[str, Quote], gone: Collection[str]) -> Failure:
         costs = self._costs({name: cost_of(quote) for name, quote in quotes.items()})
-        notices, lost = [], []
+        notices, lost, fees = [], [], []
         for name, chosen in chosen_parts(self.booking).items():
             offered = Cost.offered(chosen.item).whole
             if name in gone:
@@ -75,6 +76,10 @@ class Bill:
             elif not is_within(asked := costs[name].whole, offered):
                 old, new = Several.of(*offered), Several.of(*asked)
                 notices.append(chosen.notice("dearer", old=old, new=new))
+                if costs[name].due_at_property != chosen.offer.due_at_property:
+                    fees.append(FeesDue(stay=chosen.offer.id, due=costs[name].due_at_property))
+                    if is_within(costs[name].charges, chosen.offer.charges):
+                        continue  # it can be offered again, with its fees
             else:
                 continue
             lost.append(chosen.as_lost)
@@ -82,7 +87,7 @@ class Bill:
             notices.append(Reason.of(f"steps.over_{name}", budget=budget))
         needs_passports = any(q.needs_passports for q in (*self.quotes.values(), *quotes.values()))
         notice = Reason.together(*notices)
-        return failure(self.booking, notice, *lost, needs_passports=needs_passports)
+        return failure(self.booking, notice, *lost, needs_passports=needs_passports, fees=fees)
 
 
 async def _quote(chosen: Chosen, agents: Agents) -> Quote | None:
@@ -92,10 +97,12 @@ async def _quote(chosen: Chosen, agents: Agents) -> Quote | None:
 
 
 def _check_details(chosen: Chosen, quote: Quote, agents: Agents) -> None:
-    """Again, since an airline may ask for passports only now."""
+    """Again, since an airline may ask for passports only now, or a property state an age."""
     offer, selection = chosen.offer, chosen.booking.selection
     if quote.needs_passports:
         offer = offer.model_copy(update={"needs_passports": True})
+    if isinstance(offer, Accommodation):
+        offer = offer.model_copy(update={"conditions": offer.conditions + quote.conditions})
     supplier = chosen.supplier(agents)
     if found := supplier.objections(offer, chosen.request, selection.travellers, selection.phone):
         raise chosen.refused(OfferRefused("the details would be refused", found))
