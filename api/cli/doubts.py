@@ -8,7 +8,7 @@ from logging.handlers import BufferingHandler
 from sys import maxsize
 
 from api.settings import PREFIX
-from tripagent.rates import ReferenceRates, published
+from tripagent.rates import ReferenceRates, about_a_euro, published
 
 FRESH_FOR = timedelta(days=30)
 
@@ -35,6 +35,10 @@ def about_rates(rates: ReferenceRates, used: Collection[str], today: date) -> It
             yield f"your rates for {codes} are {(today - day).days} days old ({day})"
         elif day - today > timedelta(days=1):
             yield f"your rates for {codes} are dated in the future ({day})"
+    for code, rate in sorted(rates.own.items()):
+        usual, slack = about_a_euro(code, ReferenceRates()), 1.25 if code in published() else 5
+        if not 1 / slack <= rate.units / usual <= slack:
+            yield f"your rate says that a euro is {rate.units} {code}, but it is nearer {usual}"
     day = published()["EUR"].as_of
     relied_on = not rates.own or (published().keys() & used) - {"EUR", *rates.own}
     if relied_on and today - day > FRESH_FOR:

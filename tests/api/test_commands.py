@@ -111,6 +111,10 @@ def test_check_warns_of_what_would_cost_an_offer_and_fails_on_bad_rates(command,
     assert "days old (2020-01-01)" in old
     assert "night of 2027-06-30" in gap
 
+    rates.write_text("currency,per_eur,date\nAED,0.233,2020-01-01\nCOP,4650,2020-01-01\n")
+    report = command("check", catalog="", rates=rates)[1]
+    assert ("a euro is 0.233 AED" in report, "4650" in report) == (True, False)
+
     status, report, _ = command("check", catalog="", rates=tmp_path / "missing.csv")
     assert (status, report.splitlines()[-1].split()[:2]) == (1, ["rates", "FAILED"])
 

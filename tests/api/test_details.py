@@ -132,3 +132,19 @@ async def test_no_other_problem_shows_a_path_either(app):
 
     assert problem["errors"][0]["field"] == "criteria.child_ages.1"
     assert problem["detail"].startswith("criteria, child_ages (number 2): ")
+
+
+@pytest.mark.parametrize("phone", ["+1 555 555 0100", "+44 7700 900123"])
+async def test_a_number_that_is_set_aside_for_examples_books(app, phone):
+    assert (await app.book(await app.ask(), phone=phone))["state"] == "Booked"
+
+
+async def test_a_key_that_is_spelt_like_a_path_is_only_an_unknown_key(app):
+    found = await faults(app, await app.ask(), travellers=[RITA | {"passport.number": "XK44"}])
+    assert list(found) == ["travellers.0.passport.number"]
+
+
+async def test_a_minor_on_an_adults_fare_gets_no_room_alone(app):
+    trip = await app.ask(ROUTE, criteria={"adults": 2, "rooms": 2})
+    found = await faults(app, trip, travellers=born("1989-05-02", "2014-01-01"))
+    assert "Each room needs" in found["travellers.1.born_on"]

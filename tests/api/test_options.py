@@ -144,3 +144,35 @@ async def test_a_hotel_or_a_point_holds_only_in_its_own_city_and_that_is_said(on
     assert [each["name"] for each in option["stays"]] == ["Okura", "Namba House"]
     assert "in Tokyo, so nearness to it was not applied in Osaka" in trip["notice"]
     assert "no “okura” in Osaka" in trip["notice"]
+
+
+async def test_a_flight_that_cannot_be_caught_is_not_offered(on_catalog):
+    backs = [
+        flight("at once", "HND", "ICN", "07 11:20", "07 13:50", 10),
+        flight("across town", "NRT", "ICN", "07 13:20", "07 15:50", 20),
+        flight("in an hour", "HND", "ICN", "07 11:25", "07 13:55", 90),
+    ]
+    trip = await ask(await on_catalog([out(), *backs]), return_on="2027-05-07")
+    assert [option["total"]["amount"] for option in trip["options"]] == ["190.00"]
+
+
+async def test_the_nearest_day_of_a_single_leg_is_named(on_catalog):
+    on = flight("on", "HND", "KIX", "11 09:00", "11 10:15", 50)
+    back = flight("back", "KIX", "ICN", "14 09:00", "14 11:00", 50)
+    app = await on_catalog([out(), on, back])
+    stops = [("Seoul", "Tokyo", 7), ("Tokyo", "Osaka", 12), ("Osaka", "Seoul", 14)]
+    legs = [{"origin": a, "destination": b, "depart_on": f"2027-05-{n:02}"} for a, b, n in stops]
+    criteria = {"legs": legs, "include": ["flights"]}
+    trip = await app.ask("", email="noop@example.com", criteria=criteria)
+    assert "11 May" in trip["notice"].partition("nearest dates")[2]
+
+
+async def test_a_window_without_a_flight_home_after_those_nights_says_so(on_catalog):
+    trip = await ask(await on_catalog(), depart_until="2027-05-10", nights=5)
+    assert "Try another number of nights" in trip["notice"]
+
+
+async def test_a_hotel_that_is_not_free_is_named_as_the_cause(on_catalog):
+    closed = stay("Hotel Central", available_until="2027-02-01")
+    app = await on_catalog(None, [closed, stay("Central Park Motel")])
+    assert "no room at “Hotel Central”" in (await ask(app, **WEEK, hotel="Hotel Central"))["notice"]

@@ -84,8 +84,24 @@ async def _planner(visit: Visit, sent: Sent) -> Planner:
     last = {each.step: each.result for each in reports if isinstance(each, Report) and each.result}
     flights = [found for found in last.values() if isinstance(found, FlightOffers)]
     rooms = [found for found in last.values() if isinstance(found, AccommodationOffers)]
-    offers = FlightOffers.together(flights), AccommodationOffers.together(rooms)
+    stays = AccommodationOffers.together(rooms)
+    supplier = visit.agents.suppliers(sent.trip).accommodations
+    if supplier and supplier.name == "catalog":
+        stays = _as_the_catalog_states(stays, sent)
+    offers = FlightOffers.together(flights), stays
     return Planner(sent.trip.request, *offers, visit.agents.rates, sent.trip.lost)
+
+
+def _as_the_catalog_states(offers: AccommodationOffers, sent: Sent) -> AccommodationOffers:
+    """Version 0.1.0 stored them all as free to cancel, but told so only of those on offer."""
+    promised = {item.offer.id for option in sent.options for item in option.stays}
+    stays = (
+        stay.model_copy(update={"free_cancellation": None})
+        if stay.free_cancellation and not (stay.free_cancellation_until or stay.id in promised)
+        else stay
+        for stay in offers.stays
+    )
+    return offers.model_copy(update={"stays": tuple(stays)})
 
 
 async def _add(visit: Visit, sent: Sent, options: tuple[TripOption, ...]) -> Instance:

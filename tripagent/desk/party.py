@@ -5,17 +5,18 @@ from datetime import date
 
 from tripagent.domain.options import TripOption
 from tripagent.domain.reasons import Reason, Several
-from tripagent.domain.request import Party
+from tripagent.domain.request import TripRequest
 from tripagent.domain.travellers import Objection, Traveller
+from tripagent.trip.guards import YOUNGEST_ADULT_FARE
 
-_YOUNGEST_ADULT_FARE = 12
 _OF_AGE = 18
 
 
 def objections_to_ages(
-    travellers: Mapping[int, Traveller], party: Party, option: TripOption, today: date
+    travellers: Mapping[int, Traveller], request: TripRequest, option: TripOption, today: date
 ) -> Iterator[Objection]:
     """`travellers` are by position, and lack any whose date of birth could not be read."""
+    party = request.party
     born = {at: each for at, each in travellers.items() if each.born_on <= today}
     for at in travellers.keys() - born.keys():
         yield _to_birth(at, Reason.of("desk.born_in_future"))
@@ -32,6 +33,11 @@ def objections_to_ages(
 
     if len(takers) == party.size and all(age.start < _OF_AGE for age in ages.values()):
         yield _to_birth(takers[0], Reason.of("travellers.no_adult", age=_OF_AGE, day=first))
+    elif len(takers) == party.size and option.stays:
+        as_adults = (takers[place] for place in range(party.adults))
+        minors = [at for at in as_adults if ages[at].start < _OF_AGE]
+        if party.adults - len(minors) < (request.limits.rooms or 0):
+            yield _to_birth(minors[0], Reason.of("travellers.room_alone", age=_OF_AGE, day=first))
 
 
 def _last_day(option: TripOption) -> date:
@@ -48,7 +54,7 @@ def _seated(ages: Mapping[int, range], places: list[int | None]) -> dict[int, in
 
     def fits(at: int, place: int) -> bool:
         age = places[place]
-        return ages[at].start >= _YOUNGEST_ADULT_FARE if age is None else age in ages[at]
+        return ages[at].start >= YOUNGEST_ADULT_FARE if age is None else age in ages[at]
 
     def seat(at: int, tried: set[int]) -> bool:
         for place in range(len(places)):

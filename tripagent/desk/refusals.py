@@ -28,7 +28,7 @@ class Invalid(Exception):
             f"{in_words(each.named, language)}: {in_words(each.reason, language)}"
             for each in objections
         )
-        super().__init__("; ".join(reasons))
+        super().__init__("; ".join(reasons).replace(".; ", ". "))
         self.objections, self.language = objections, language
 
 

@@ -34,7 +34,7 @@ MISSED_HOUR = 15
 WORK_BEGINS, WORK_ENDS = 10 * 60, 17 * 60
 _NIGHT_IS_OVER = DAY + 4 * 60
 
-# For each night, and each two travellers.
+# For each night, and each two travellers or each room that was asked for.
 BELOW_FIVE_STARS = (0, 10, 30)
 """For five, four and three stars."""
 BELOW_THREE_STARS = 90
@@ -102,7 +102,8 @@ class Comfort:
         limits, size = request.limits, request.party.size
         euro = float(about_a_euro(request.currency, rates)) * CABINS[limits.cabin]
         has_budget = limits.total_budget or limits.accommodation_budget or limits.nightly_budget
-        return cls(euro * size, euro * ceil(size / 2), WITH_A_BUDGET if has_budget else 1)
+        rooms = max(ceil(size / 2), limits.rooms or 0)
+        return cls(euro * size, euro * rooms, WITH_A_BUDGET if has_budget else 1)
 
     def of_standard(self, room: RoomTraits, stay: Stay) -> float:
         """Over the nights that were asked for, so that landing a day later gains nothing here."""

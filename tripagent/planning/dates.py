@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import product
 
+from tripagent.domain.criteria import Criteria
 from tripagent.domain.reasons import Reason, Several
 from tripagent.domain.request import TripRequest
 from tripagent.planning.wording import because
 
 MOST_DAYS_AWAY = 30
 MOST_DAYS_STRETCHED = 3
-"""How far one end of a round trip is moved without the other. It finds a weekly flight."""
+"""How far one end of a round trip, or one leg, is moved alone. It finds a weekly flight."""
 
 
 def days_to_try(request: TripRequest, today: date, most: int | None) -> list[date]:
@@ -44,6 +45,7 @@ def other_dates(request: TripRequest, today: date, most: int | None) -> Iterator
         for away in range(1, MOST_DAYS_AWAY + 1):
             yield _moved(request, today, away)
             yield from _stretched(request, today, away)
+            yield list(_one_leg_moved(request, today, away))
         return
     tried, left = days_to_try(request, today, most), most - 1
     untried = [day for day in _window(request) if day >= today and day not in tried]
@@ -81,13 +83,32 @@ def _between(request: TripRequest, out: date, home: date) -> TripRequest:
     return request.model_copy(update={"journeys": tuple(journeys), "stays": tuple(stays)})
 
 
+def _one_leg_moved(request: TripRequest, today: date, away: int) -> Iterator[TripRequest]:
+    """No leg is moved onto the day of another, or past it."""
+    if not request.by_legs or away > MOST_DAYS_STRETCHED:
+        return
+    days = [today - timedelta(1), *(each.depart_on for each in request.journeys), date.max]
+    for at, step in product(range(len(request.journeys)), (-away, away)):
+        if days[at] < (day := days[at + 1] + timedelta(step)) < days[at + 2]:
+            legs = list(Criteria.of(request).legs or ())
+            legs[at] = legs[at].model_copy(update={"depart_on": day})
+            moved = Criteria.of(request).model_copy(update={"legs": tuple(legs)})
+            yield _with_spots(moved.request(request.currency), request)
+
+
+def _with_spots(moved: TripRequest, request: TripRequest) -> TripRequest:
+    spots = {stay.place: stay.spot for stay in request.stays}
+    stays = (stay.model_copy(update={"spot": spots.get(stay.place)}) for stay in moved.stays)
+    return moved.model_copy(update={"stays": tuple(stays), "party": request.party})
+
+
 def nearest_dates(found: Sequence[TripRequest]) -> Reason:
     return because("nearest_dates", dates=Several.of(*map(_dates_of, found), joint="or"))
 
 
 def _dates_of(trip: TripRequest) -> Reason:
     if trip.by_legs:
-        return because("all_legs_moved", first=trip.depart_on)
+        return because("legs_on", days=Several.of(*(leg.depart_on for leg in trip.journeys)))
     if trip.return_on in (None, trip.depart_on):
         return because("on_day", first=trip.depart_on)
     return because("from_to", first=trip.depart_on, last=trip.return_on or trip.depart_on)

@@ -9,6 +9,14 @@ from tripagent.domain.request import TripRequest
 
 NIGHT_ENDS_AT_HOUR = 4
 JOINT = "+"
+LEAST_GAP, LEAST_GAP_ELSEWHERE = 3600, 3 * 3600
+"""Seconds from landing to the next leg: at the same airport, and at another."""
+
+
+def last_landing_for(leg: Leg, airport: str) -> float:
+    """The timestamp by which to land at this airport, to catch the leg."""
+    gap = LEAST_GAP if airport == leg.origin else LEAST_GAP_ELSEWHERE
+    return leg.departs_at.timestamp() - gap
 
 
 def check_in_after(landing: datetime) -> date:

@@ -4,14 +4,14 @@ A node is a point in the trip, with all that decides what may follow: by how man
 moved, the day of checking in, and the first flight that can still be caught. An edge is a part.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from math import inf
 
-from tripagent.domain.offers import Leg
-from tripagent.planning.itinerary import check_in_after
+from tripagent.planning.itinerary import LEAST_GAP_ELSEWHERE, check_in_after, last_landing_for
 from tripagent.planning.pool import Candidate, Pool
 
 NOTHING = Candidate(position=0, later=0, price=0, score=0, misses={})
@@ -81,14 +81,27 @@ class Network:
         """From the last journey back to the first."""
         edges = [(part, self._after(part, self.end)) for part in singles[-1]]
         for earlier in reversed(singles[:-1]):
-            edges.sort(key=lambda edge: _leaves(edge[0].legs[0]))
-            departures = [_leaves(part.legs[0]) for part, _ in edges]
-            missed = [
-                bisect_right(departures, each.legs[0].arrives_at.timestamp()) for each in earlier
-            ]
-            gates = self._gates(edges, set(missed))
-            edges = [(p, self._after(p, gates[n])) for p, n in zip(earlier, missed, strict=True)]
+            edges = list(self._connecting(earlier, edges))
         return self._node(edges)
+
+    def _connecting(
+        self, earlier: list[Candidate], onward: list[tuple[Candidate, Node]]
+    ) -> Iterator[tuple[Candidate, Node]]:
+        """Each earlier flight, leading to those that can be caught after it."""
+        landings = {part: part.legs[0].arrives_at.timestamp() for part in earlier}
+        first_leaving = min((p.legs[0].departs_at.timestamp() for p, _ in onward), default=inf)
+        if max(landings.values(), default=inf) + LEAST_GAP_ELSEWHERE <= first_leaving:
+            gate = self._node(onward)
+            yield from ((part, self._after(part, gate)) for part in earlier)
+            return
+        for airport in dict.fromkeys(part.legs[0].destination for part in earlier):
+            closing = {part: last_landing_for(part.legs[0], airport) for part, _ in onward}
+            times = sorted(closing.values())
+            here = (part for part in earlier if part.legs[0].destination == airport)
+            missed = {part: bisect_left(times, landings[part]) for part in here}
+            in_order = sorted(onward, key=lambda edge: closing[edge[0]])
+            gates = self._gates(in_order, set(missed.values()))
+            yield from ((part, self._after(part, gates[n])) for part, n in missed.items())
 
     def _gates(self, flights: list[tuple[Candidate, Node]], missed: set[int]) -> dict[int, Node]:
         """For each number of flights missed, the rest. Each gate leads on to the next."""
@@ -99,7 +112,3 @@ class Network:
             gates[first] = self._node(flights[first:until] + waiting)
             until, waiting = first, [(NOTHING, gates[first])]
         return gates
-
-
-def _leaves(leg: Leg) -> float:
-    return leg.departs_at.timestamp()

@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import inf
 
 from tripagent.domain.money import Money
-from tripagent.domain.reasons import Reason, Several
+from tripagent.domain.reasons import Given, Reason, Several
 from tripagent.domain.request import TripRequest
 from tripagent.planning.demands import minute_of
 from tripagent.planning.network import Network
@@ -100,7 +100,8 @@ def _missing_flights(pool: Pool) -> Reason | None:
     journey = request.journeys[at]
     route = {"origin": journey.origin, "destination": journey.destination}
     if at in pool.screen.left_no_night:
-        return because("no_night", destination=journey.destination, depart_on=journey.depart_on)
+        key = "no_night_after_leg" if request.by_legs else "no_night"
+        return because(key, destination=journey.destination, depart_on=journey.depart_on)
     if request.spare_days:
         days = {"first": request.depart_on, "last": request.depart_until}
         home = because("route", origin=request.journeys[0].origin, destination=request.destination)
@@ -123,8 +124,10 @@ def _can_be_flown(pool: Pool) -> bool:
 
 
 def _no_connection(request: TripRequest) -> Reason:
-    if request.by_legs or request.spare_days:
+    if request.by_legs:
         return because("legs_do_not_meet")
+    if request.spare_days:
+        return because("no_return_in_window", first=request.depart_on, last=request.depart_until)
     days = {"depart_on": request.depart_on, "return_on": request.journeys[-1].depart_on}
     return because("no_connection", destination=request.destination, **days)
 
@@ -138,4 +141,7 @@ def _missing_stay(pool: Pool) -> Reason:
         return because("stays_do_not_meet")
     stay = unhoused[0]
     last = stay.check_out + (pool.request.depart_until - pool.request.depart_on)
-    return because("no_stays", destination=stay.place, depart_on=stay.check_in, return_on=last)
+    where: dict[str, Given] = {"destination": stay.place, "depart_on": stay.check_in}
+    if (hotel := pool.request.limits.hotel) and len(pool.stays) == 1:
+        return because("no_room_at", hotel=hotel, return_on=last, **where)
+    return because("no_stays", return_on=last, **where)

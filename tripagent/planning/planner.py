@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from tripagent.domain.money import ExchangeRates, Money
 from tripagent.domain.offers import AccommodationOffers, FlightOffers, LostOffer
 from tripagent.domain.options import FlightItem, Plan, StayItem, TripOption
-from tripagent.domain.reasons import Reason
+from tripagent.domain.reasons import Reason, Several
 from tripagent.domain.request import Stay, TripRequest
 from tripagent.planning.caveats import where_hotel_applies, where_near_applies
 from tripagent.planning.choosing import AT_A_TIME, Choice, Chooser
@@ -72,6 +72,11 @@ class Planner:
         id_prefix: str,
     ) -> TripOption:
         """Each stay is for the nights that these flights need, at the price of those nights."""
+        items: list[FlightItem | StayItem] = [*flights_of.flights, *stays_of.stays]
+        charged = {charge.currency for item in items for charge in item.offer.charges}
+        if others := sorted(code for code in charged if not self._pool.prices.can_convert(code)):
+            currency = self._request.currency
+            raise DoesNotFit(because("no_rate", others=Several.of(*others), currency=currency))
         flights = [part for part in self._pool.parts_of(flights_of) if part.flight]
         rooms = [part for part in self._pool.parts_of(stays_of) if part.stay]
         if not (flights and rooms):

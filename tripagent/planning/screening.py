@@ -17,7 +17,7 @@ from tripagent.domain.offers import (
     Leg,
 )
 from tripagent.domain.request import Place, Stay, TripRequest
-from tripagent.planning.itinerary import check_in_after
+from tripagent.planning.itinerary import check_in_after, last_landing_for
 from tripagent.planning.prices import Prices
 
 MAX_DROPPED = 50
@@ -203,6 +203,8 @@ class Screen:
 def _sequence_fault(before: Leg, leg: Leg) -> str | None:
     if leg.departs_at.timestamp() <= before.arrives_at.timestamp():
         return "a leg leaves before the one before it has landed"
+    if before.arrives_at.timestamp() > last_landing_for(leg, before.destination):
+        return "a leg leaves too soon after the one before it"
     return "its legs are in different cabins" if leg.cabin != before.cabin else None
 
 

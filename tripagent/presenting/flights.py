@@ -90,7 +90,7 @@ def present_flight(
         heading=say(language, "flights" if flight.inbound else "flight"),
         legs=legs,
         duration=duration(flight.minutes),
-        stops=_stops(flight.stops, language),
+        stops=_all_stops(flight, language),
         caution=next((leg.caution for leg in legs if leg.caution), ""),
         terms=(_fare(flight, language), _bags(flight, language), _refund(flight, language)),
         price=price,
@@ -188,6 +188,11 @@ def _airport_name(code: str, language: Language) -> str:
 
 def _stops(stops: int, language: Language) -> str:
     return counted(stops, "stop", language) if stops else say(language, "direct")
+
+
+def _all_stops(flight: Flight, language: Language) -> str:
+    stops, is_spread = _stops(flight.stops, language), sum(leg.stops > 0 for leg in flight.legs) > 1
+    return say(language, "in_all", count=stops) if is_spread else stops
 
 
 def _fare(flight: Flight, language: Language) -> str:

@@ -2,10 +2,12 @@
 
 from datetime import date, datetime, time
 
-from tripagent.domain.criteria import WantedLeg
+from tripagent.domain.criteria import Criteria, WantedLeg
 from tripagent.domain.request import Place
-from tripagent.places import zone
+from tripagent.places import centre, distance_km, zone
 from tripagent.reading.draft import Draft
+
+FURTHEST_POSITION_KM = 400
 
 
 def check_demands(draft: Draft) -> None:
@@ -15,6 +17,7 @@ def check_demands(draft: Draft) -> None:
             draft.ask(field, f"limit_without_{part}", field=field)
     if both := [code for code in criteria.airlines or () if code in (criteria.not_airlines or ())]:
         draft.ask("not_airlines", "airline_in_both", codes=", ".join(both))
+    _check_position(criteria, draft)
     adults = criteria.adults or 1
     known = "adults" not in draft.questions and "accommodation" in criteria.parts
     if known and criteria.rooms and criteria.rooms > adults:
@@ -30,6 +33,16 @@ def check_demands(draft: Draft) -> None:
                 origin=away, destination=home, depart_on=last, times=criteria.inbound_times
             )
             check_times("inbound_times", back, draft)
+
+
+def _check_position(criteria: Criteria, draft: Draft) -> None:
+    """Latitude and longitude are easily swapped, and a sign is easily lost."""
+    near, legs = criteria.near, criteria.legs or ()
+    cities = [leg.destination for leg in legs] or [*filter(None, [criteria.destination])]
+    if near and near.latitude is not None and near.longitude is not None and cities:
+        km = min(distance_km(centre(city), (near.latitude, near.longitude)) for city in cities)
+        if km > FURTHEST_POSITION_KM and draft.changes("near"):
+            draft.ask("near", "position_far_away", km=round(km))
 
 
 def check_times(field: str, leg: WantedLeg, draft: Draft, number: int | None = None) -> None:

@@ -46,7 +46,7 @@ def _follow_present_legs(terms: Terms, draft: Draft) -> None:
     lifted = "legs" in draft.stated
     if "legs" in draft.questions:
         return
-    if lifted or ({*PLACES, "depart_on"} <= draft.stated.keys() and _differing(draft)):
+    if lifted or {*PLACES, "depart_on"} <= draft.stated.keys():
         draft.stated["legs"] = None
         for field in "destination", "return_on":  # those of the legs say nothing of a new route
             draft.read.setdefault(field, None)
@@ -84,7 +84,7 @@ def _keep_present_times(draft: Draft) -> None:
     legs, home = list(draft["legs"]), draft.present.get("origin")
     for at, end, field in (0, "origin", "outbound_times"), (-1, "destination", "inbound_times"):
         kept = None if draft.changes(field) else draft.present.get(field)
-        if kept and not legs[at].times and getattr(legs[at], end) == home:
+        if kept and not legs[at].times and home and _overlap(getattr(legs[at], end), home):
             legs[at] = legs[at].model_copy(update={"times": kept})
     draft.stated["legs"] = tuple(legs)
 
@@ -108,6 +108,8 @@ def _differing(draft: Draft) -> list[str]:
 
 def _settle_parts(draft: Draft) -> None:
     legs: tuple[WantedLeg, ...] = draft["legs"]
+    if draft.present and draft.changes("legs") and not _has_chosen_parts(draft):
+        draft.read["include"] = None
     parts, insisted = draft["include"] or FLIGHTS + STAY, any(leg.stay for leg in legs[:-1])
     if draft.changes("include") and "accommodation" in parts and legs == draft.present.get("legs"):
         # The trip had no stay at all, so no leg was singled out to have none.
@@ -121,6 +123,13 @@ def _settle_parts(draft: Draft) -> None:
             draft.ask("include", "stay_not_included")
         else:
             draft.stated["include"] = FLIGHTS + STAY
+
+
+def _has_chosen_parts(draft: Draft) -> bool:
+    """Otherwise the trip has no stay only because of its shape, and new legs say their own."""
+    was = draft.present
+    is_by_shape = was["legs"] or was["one_way"] or was["depart_on"] == was["return_on"]
+    return "include" in {*draft.stated, *draft.read} or not is_by_shape
 
 
 def check_legs(draft: Draft) -> None:

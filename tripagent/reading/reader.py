@@ -126,6 +126,9 @@ def _follow_changes(draft: Draft) -> None:
     day_trip = draft.stated.get("nights") == 0 and "flights" in present["include"]
     if (day_trip or (draft["one_way"] and not present["one_way"])) and "include" not in changed:
         draft.read["include"] = ("flights",)
+    was_a_day_trip = present["depart_on"] == present["return_on"]
+    if was_a_day_trip and draft.stated.get("nights") and "include" not in changed:
+        draft.read["include"] = None
     if "currency" in draft.stated and draft["currency"] is None:
         del draft.stated["currency"]  # a currency is no limit, so a null lifts nothing
     if "currency" in draft.stated and would_relabel(draft, draft["currency"]):

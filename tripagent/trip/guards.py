@@ -23,7 +23,7 @@ from tripagent.trip.states import (
 )
 
 MAX_ROUNDS = 20
-_YOUNGEST_ADULT_FARE = 12
+YOUNGEST_ADULT_FARE = 12
 
 
 def something_fits(_: Started, found: ResultsFound) -> bool:
@@ -55,7 +55,7 @@ def objections_to_the_party(sent: Sent, book: BookTrip) -> list[Objection]:
     if unborn := [index for index, each in enumerate(travellers) if each.born_on > book.today]:
         reason = Reason.of("desk.born_in_future")
         return [Objection(field=f"travellers.{index}.born_on", reason=reason) for index in unborn]
-    grown = sum(each.age_on(request.depart_on) >= _YOUNGEST_ADULT_FARE for each in travellers)
+    grown = sum(each.age_on(request.depart_on) >= YOUNGEST_ADULT_FARE for each in travellers)
     if grown < request.party.adults:
         reason = Reason.of("desk.too_few_adults", expected=request.party.adults)
         return [Objection(field="travellers", reason=reason)]

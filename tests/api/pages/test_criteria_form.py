@@ -100,6 +100,11 @@ async def test_an_emptied_field_lifts_its_limit_and_words_count_beside_fields(ap
     assert not any(changed.values())
 
 
+async def test_a_distance_from_the_centre_can_be_changed(app):
+    trip = await app.ask(None, criteria=RETURN | {"near": {"km": 1}}, **EMAIL)
+    assert (await refined(app, trip, {"near.km": "2"}))["near"]["km"] == 2
+
+
 async def test_one_leg_is_changed_and_the_others_keep_their_airports_times_and_stays(app):
     trip = await app.ask(None, criteria={"legs": LEGS, "language": "es"}, **EMAIL)
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import combinations, product
 
 from tests.tripagent.requests import changed
+from tripagent.domain.criteria import Criteria
 from tripagent.domain.reasons import Reason, Several
 from tripagent.domain.request import Near, Times
 
@@ -108,16 +109,36 @@ def check_other_dates(request, obstacle, brute, today):
     """The dates that are named have a trip, and no nearer ones do. Gives how many were named."""
     said = found_in(obstacle, "nearest_dates")
     dates = said.values["dates"].members if said else ()
-    named = [[day.day for day in each.values.values()] for each in dates]
+    lists = [
+        each.values["days"].members if request.by_legs else each.values.values() for each in dates
+    ]
+    named = [[day.day for day in days] for days in lists]
     for away, others in _farther_and_farther(request):
         fitting = [each for each in others if each.depart_on >= today and brute.has_a_trip(each)]
         if fitting:
-            dates = [[each.depart_on, each.return_on] for each in fitting]
+            dates = [_days_of(each) for each in fitting]
             assert named, (away, dates)
             assert all(days in [both[: len(days)] for both in dates] for days in named), dates
             return len(named)
     assert not named
     return 0
+
+
+def _days_of(request):
+    if request.by_legs:
+        return [journey.depart_on for journey in request.journeys]
+    return [request.depart_on, request.return_on]
+
+
+def _one_leg_moved(request, away):
+    legs = Criteria.of(request).legs
+    for at, step in product(range(len(legs)), (-away, away)):
+        day = legs[at].depart_on + timedelta(step)
+        before, after = legs[:at], legs[at + 1 :]
+        if all(it.depart_on < day for it in before) and all(day < it.depart_on for it in after):
+            yield changed(
+                request, legs=(*before, legs[at].model_copy(update={"depart_on": day}), *after)
+            )
 
 
 def _farther_and_farther(request):
@@ -132,4 +153,6 @@ def _farther_and_farther(request):
             out, home = first + timedelta(a), last + timedelta(b)
             if away in (abs(a), abs(b)) and out < home:
                 others.append(changed(request, depart_on=out, return_on=home))
+        if request.by_legs and away <= 3:
+            others += _one_leg_moved(request, away)
         yield away, others

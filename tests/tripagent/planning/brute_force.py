@@ -41,7 +41,8 @@ class BruteForce:
     def trips(self, flexible):
         limits = flexible.limits
         euro = self.usd([Money.of(1, "EUR")]) * CABINS[limits.cabin]
-        in_the_air, for_a_night = flexible.party.size, ceil(flexible.party.size / 2)
+        in_the_air = flexible.party.size
+        for_a_night = max(ceil(flexible.party.size / 2), limits.rooms or 0)
         for request in each_date(flexible):
             rooms = {}
             for legs, fare in self.itineraries(request):
@@ -90,7 +91,9 @@ class BruteForce:
             legs = [leg for flight in flights for leg in flight.legs]
             charges = by_currency(charge for flight in flights for charge in flight.charges)
             in_order = all(
-                a.arrives_at.timestamp() < b.departs_at.timestamp() for a, b in pairwise(legs)
+                b.departs_at.timestamp() - a.arrives_at.timestamp()
+                >= 3600 * (1 if a.destination == b.origin else 3)
+                for a, b in pairwise(legs)
             )
             if in_order and ("+".join(flight.id for flight in flights), charges) not in self.lost:
                 yield legs, self.usd(charges)

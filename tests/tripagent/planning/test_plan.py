@@ -12,6 +12,7 @@ from tests.tripagent.planning.samples import (
     english,
     labelled,
     planned,
+    planner,
     request,
     round_trip,
     single,
@@ -23,7 +24,7 @@ from tests.tripagent.planning.samples import (
 )
 from tripagent.domain.money import Money
 from tripagent.domain.offers import FlightOffers, LostOffer
-from tripagent.planning import stays_needed
+from tripagent.planning import DoesNotFit, stays_needed
 from tripagent.presenting import in_words
 
 NEXT_DAY = date(2027, 5, 8)
@@ -212,3 +213,11 @@ def test_a_flight_that_uses_up_the_only_night_is_not_a_bargain():
 )
 def test_the_obstacle_names_what_is_missing(offers, cause):
     assert cause in english(planned(request(), **offers).obstacle)
+
+
+def test_parts_are_not_combined_once_their_rate_is_gone():
+    wanted = request()
+    (option,) = planned(wanted, [round_trip("a", 500)], [stay("inn", 400, currency="EUR")]).options
+    in_pounds = planner(wanted.model_copy(update={"currency": "GBP"}))
+    with pytest.raises(DoesNotFit, match="no_rate"):
+        in_pounds.combine(option, option, [option], "r1-")

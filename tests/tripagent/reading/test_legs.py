@@ -158,3 +158,38 @@ def test_stays_can_be_dropped_and_added(present):
     assert flights_only.stays == ()
     assert stays(refine(flights_only, include=BOTH)) == [("Rome", 3, 6), ("Vienna", 6, 9)]
     assert stays(refine(flights_only, legs=[OUT | {"stay": True}, ON])) == [("Rome", 3, 6)]
+
+
+@pytest.mark.parametrize(
+    ("before", "housed"),
+    [
+        (OUT | {"one_way": True}, 2),
+        (OUT | {"nights": 0}, 2),
+        ({"legs": [OUT | {"stay": False}, HOME]}, 2),
+        (OUT | {"nights": 6, "include": ["flights"]}, 0),
+    ],
+)
+def test_new_legs_have_their_stays_unless_flights_alone_were_asked_for(before, housed):
+    assert len(stays(refine(read(**before).request("USD"), legs=LEGS))) == housed
+
+
+def test_a_day_trip_that_is_given_nights_gets_a_stay():
+    day_trip = read(**OUT, nights=0).request("USD")
+    assert stays(refine(day_trip, nights=3)) == [("Rome", 3, 6)]
+
+
+def test_a_route_with_the_same_ends_replaces_the_legs(present):
+    request = refine(present, **OUT, return_on="2027-05-09").request("USD")
+    assert flown(request) == [("Rome", 3), ("Paris", 9)]
+
+
+def test_times_are_kept_when_legs_name_an_airport_of_the_same_city():
+    timed = read(**OUT, nights=6, outbound_times={"leave_after": "09:00"}).request("USD")
+    request = refine(timed, legs=[OUT | {"origin": "CDG"}, ON, HOME]).request("USD")
+    assert request.journeys[0].times.leave_after.hour == 9
+
+
+def test_a_position_far_from_every_city_is_asked_about():
+    assert not read(legs=LEGS, near={"latitude": 48.2, "longitude": 16.4}).questions
+    swapped = read(legs=LEGS, near={"latitude": 16.4, "longitude": 48.2})
+    assert "that order" in asked(swapped)["near"]

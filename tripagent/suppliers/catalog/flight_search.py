@@ -11,6 +11,7 @@ from tripagent.domain.money import ExchangeRates, Money
 from tripagent.domain.request import TripRequest
 from tripagent.planning.comfort import Comfort, missed_daytime
 from tripagent.planning.demands import leg_demands
+from tripagent.planning.itinerary import LEAST_GAP_ELSEWHERE
 from tripagent.planning.prices import Prices
 from tripagent.planning.shortlist import Drawbacks, Staircase, with_variety
 from tripagent.suppliers.catalog.inventory import FLIGHT_KIND, Catalog
@@ -80,7 +81,7 @@ class FlightSearch:
         return [row.fare * factor + row.discomfort * weight for row in kind]
 
     def _drawbacks(self, journey: int) -> Callable[[FlightRow], Drawbacks]:
-        """Leaving later, or landing earlier, is an advantage only where two journeys overlap."""
+        """Leaving later, or landing earlier, is an advantage only where two journeys are close."""
         before = self._kinds[journey - 1] if journey else ()
         after = self._kinds[journey + 1] if journey + 1 < len(self._kinds) else ()
         last_landing = max([row.lands for kind in before for row in kind], default=-inf)
@@ -89,8 +90,8 @@ class FlightSearch:
 
         def drawbacks(row: FlightRow) -> Drawbacks:
             overlaps = [
-                max(last_landing + 1 - row.leaves, 0),
-                max(row.lands + 1 - first_leaving, 0),
+                max(last_landing + LEAST_GAP_ELSEWHERE - row.leaves, 0),
+                max(row.lands + LEAST_GAP_ELSEWHERE - first_leaving, 0),
             ]
             return overlaps + [each.miss(row.traits) for each in demands] if demands else overlaps
 

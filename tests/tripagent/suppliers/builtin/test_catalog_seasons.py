@@ -45,6 +45,18 @@ async def test_nobody_is_made_to_change_rooms(hotel, other):
     assert await prices(hotel(LOW, HIGH | other)) == []
 
 
+@pytest.mark.parametrize(
+    ("low", "high", "joined"),
+    [
+        ({"address": "1 Ueno"}, {"address": "9 Haneda"}, False),
+        ({"latitude": 35.71, "longitude": 139.78}, {"latitude": 35.55, "longitude": 139.78}, False),
+        ({"address": "1 Ueno"}, {}, True),
+    ],
+)
+async def test_two_hotels_of_a_chain_do_not_make_one_stay(hotel, low, high, joined):
+    assert await prices(hotel(LOW | low, HIGH | high)) == [520] * joined
+
+
 async def test_a_stay_takes_its_nights_from_each_season_and_gives_them_back(hotel):
     hotels = hotel(LOW, HIGH)
     (room,) = await rooms_of(hotels, **ACROSS)
