@@ -4,6 +4,7 @@ import pytest
 
 from tests.api.catalogs import flight, home, out, stay, write_catalog
 from tests.api.harness import choice
+from tripagent.suppliers.catalog.lodging import Lodging
 
 TRIP = {"origin": "Seoul", "destination": "Tokyo", "depart_on": "2027-05-07"}
 WEEK = {"return_on": "2027-05-14"}
@@ -176,3 +177,14 @@ async def test_a_hotel_that_is_not_free_is_named_as_the_cause(on_catalog):
     closed = stay("Hotel Central", available_until="2027-02-01")
     app = await on_catalog(None, [closed, stay("Central Park Motel")])
     assert "no room at “Hotel Central”" in (await ask(app, **WEEK, hotel="Hotel Central"))["notice"]
+
+
+async def test_more_promises_no_free_cancellation_on_an_old_search(on_catalog, monkeypatch):
+    def as_upgraded_from_version_1(lodging, visit, offer=Lodging.offer):
+        return offer(lodging, visit).model_copy(update={"free_cancellation": True})
+
+    monkeypatch.setattr(Lodging, "offer", as_upgraded_from_version_1)
+    app = await on_catalog(None, [stay(f"inn{n}", 50 + 10 * n) for n in range(8)])
+    trip = await app.signal(await ask(app, **WEEK), "more")
+    promises = [option["stays"][0]["free_cancellation"] for option in trip["options"]]
+    assert promises == [True] * 5 + [False] * 3

@@ -160,16 +160,3 @@ async def test_trips_in_every_state_verify_finish_and_can_be_erased(database_url
         for trip in trips:
             assert (await app.http.delete(f"/trips/{trip['id']}")).status_code == 204
         assert await listed(app) == []
-
-
-async def test_more_promises_no_free_cancellation_that_was_not_offered(
-    dump, database_url, tmp_path
-):
-    async with reopened(database_url, tmp_path) as app:
-        (trip,) = [each for each in await listed(app) if each["state"] == "Sent"][:1]
-        first = (await app.get(trip))["options"]
-        options = (await app.signal(trip, "more"))["options"]
-    promised = {option["stays"][0]["name"] for option in first}
-    stays = [option["stays"][0] for option in options]
-    assert {stay["name"] for stay in stays} > promised
-    assert {stay["name"] for stay in stays if stay["free_cancellation"]} == promised
