@@ -190,12 +190,26 @@ def _fail_work(change: PendingChange, task: Task, event: Event) -> None:
 
 
 def _conclude(change: PendingChange) -> None:
+    while _finish_a_known_step(change):
+        pass
     instance = change.instance
     conclude = change.process.states[instance.state_name].conclude
     if conclude and not any(task.is_work for task in instance.tasks.values()):
         change.move(
             instance.failure or conclude(Work(instance.id, instance.state, instance.results))
         )
+
+
+def _finish_a_known_step(change: PendingChange) -> bool:
+    instance = change.instance
+    for task in instance.tasks.values():
+        step = change.process.steps.get(task.step)
+        if step and step.known and task.kind == "step" and not task.attempts:
+            result = step.known(Work(instance.id, instance.state, instance.results))
+            if result is not None:
+                change.add_fact(journal.StepFinished, task, result=result)
+                return True
+    return False
 
 
 def is_unflagged(process: Process, instance: Instance) -> bool:

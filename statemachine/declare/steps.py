@@ -69,6 +69,7 @@ class Step(Generic[S_contra, A, R]):
     lane: Lane | None = None
     items: Callable[[Work[S_contra]], Iterable[str]] | None = None
     at_once: int = 1
+    known: Callable[[Work[Any]], R | None] | None = None
 
     def undone_by(self, undo: "Step[S_contra, A, Any]") -> Self:
         return replace(self, undo=undo)
@@ -107,6 +108,7 @@ def step(
     identity: Callable[[Any], str] | None = None,
     notes: type[BaseModel] | None = None,
     lane: Lane | None = None,
+    known: Callable[[Work[Any]], Any] | None = None,
 ) -> Callable[[Callable[[Context[S, A]], Awaitable[R]]], Step[S, A, R]]:
     """Make a step of an async function. Its result is stored as its return annotation says.
 
@@ -120,12 +122,14 @@ def step(
     with one name are the same thing, told twice. Without it, they must be equal.
     `notes`: the type of the notes that it records, so that `schemas` can list it.
     `lane`: the share of workers in which it runs.
+    `known`: a pure function that gives the result when there is nothing to do, or else None. The
+    step then does not run, and is journalled with what came before it, which saves a commit.
     """
 
     def declare(run: Callable[[Context[S, A]], Awaitable[R]]) -> Step[S, A, R]:
         return Step(
             run.__name__, run, retry, sends, can_fail, lasting, settle, watch,
-            identity=identity, notes=notes, lane=lane,
+            identity=identity, notes=notes, lane=lane, known=known,
         )  # fmt: skip
 
     return declare

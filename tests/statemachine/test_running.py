@@ -1,10 +1,20 @@
 import asyncio
 import threading
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from examples.print_shop import Dropped, Pay, Printed, Quoted, Withdraw
+from examples.print_shop import (
+    PRINT_SHOP,
+    Dropped,
+    Pay,
+    Printed,
+    Quoted,
+    Withdraw,
+    count_pages,
+    look_up_price,
+)
 from statemachine import (
     Erased,
     KeyReused,
@@ -15,6 +25,7 @@ from statemachine import (
     Unavailable,
     UnknownInstance,
 )
+from tests.statemachine.variants import changed
 
 DAY = timedelta(days=1)
 
@@ -39,6 +50,19 @@ async def test_parallel_steps_overlap(run, shop):
     for hold in holds:
         hold.released.set()
     assert (await run.settled(order)).state_name == "Quoted"
+
+
+@pytest.mark.parametrize(("document", "cents"), [("free", 0), ("one", 12)])
+async def test_a_step_whose_result_is_known_does_not_run(boot, shop, document, cents):
+    priced = replace(look_up_price, known=lambda work: {"free": 0}.get(work.state.document))
+    process = changed(
+        PRINT_SHOP, Quoting=lambda state: replace(state, stages=()).runs(count_pages, priced)
+    )
+    async with boot(process) as run:
+        order = await run.settled(await run.place(document))
+        assert order.state.cents == cents
+        assert ("cents_per_page" in shop.calls) is bool(cents)
+        assert await run.differences() == {}
 
 
 async def test_a_start_that_raises_creates_nothing(run):

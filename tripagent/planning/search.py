@@ -63,6 +63,10 @@ class _Point(NamedTuple):
     landed_at: str | None = None
 
 
+_Place = tuple[Node, str | None, str | None]
+"""A point without its bars."""
+
+
 @dataclass(slots=True)
 class _Beginning:
     point: _Point
@@ -88,7 +92,7 @@ class Search:
         self._pool = pool
         self._network = Network(pool, parts)
         self._least: dict[Ranking, dict[Node, int]] = {}
-        self._steps: dict[tuple[_Point, Ranking], dict[_Point, list[_Step]]] = {}
+        self._steps: dict[tuple[_Place, Ranking], dict[_Place, list[_Step]]] = {}
         self._budgets = [
             (spending, _ceiling(budget, pool.request.currency))
             for name, spending in SPENDING.items()
@@ -143,7 +147,7 @@ class Search:
 
     def _staircases(self, here: _Point, ranking: Ranking) -> _Staircases:
         staircases: _Staircases = defaultdict(list)
-        for unbarred, steps in self._steps_from(here._replace(bars=()), ranking).items():
+        for (node, home, landed_at), steps in self._steps_from(here, ranking).items():
             cheapest: dict[tuple[Bar, ...], int] = {}
             for step in steps:
                 part = step.part
@@ -151,28 +155,25 @@ class Search:
                 if part.price >= cheapest.get((), inf):
                     continue
                 holding = (bar for bar in here.bars if part is NOTHING or bar(part))
-                if unbarred.node is self._network.end and any(holding):
+                if node is self._network.end and any(holding):
                     continue
                 bars = tuple(holding)
                 if part.price < cheapest.get(bars, inf):
                     cheapest[bars] = part.price if self._budgets else -1
-                    staircases[unbarred._replace(bars=bars)].append(step)
+                    staircases[_Point(node, bars, home, landed_at)].append(step)
         return staircases
 
-    def _steps_from(self, here: _Point, ranking: Ranking) -> dict[_Point, list[_Step]]:
-        """All the steps to each next point, from the best down. They hold whatever is barred."""
-        if (here, ranking) not in self._steps:
+    def _steps_from(self, here: _Point, ranking: Ranking) -> dict[_Place, list[_Step]]:
+        """All the steps to each next place, from the best down. They hold whatever is barred."""
+        if (key := ((here.node, here.home, here.landed_at), ranking)) not in self._steps:
             ahead, onward = self._least_ahead(ranking), defaultdict(list)
             for part, node in here.node.edges:
                 if node in ahead:
                     detours = self._pool.other_airport * self._other_airports(here, part)
                     step = _Step(part, ranking.of(part) + ranking.score * detours)
                     onward[node, *_airports_after(here, part)].append(step)
-            self._steps[here, ranking] = {
-                _Point(node, (), *airports): sorted(steps, key=_RANK)
-                for (node, *airports), steps in onward.items()
-            }
-        return self._steps[here, ranking]
+            self._steps[key] = {place: sorted(steps, key=_RANK) for place, steps in onward.items()}
+        return self._steps[key]
 
     def _other_airports(self, here: _Point, part: Candidate) -> int:
         """For a leg that is sold apart. A whole flight has them in its score already."""

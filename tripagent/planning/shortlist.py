@@ -11,17 +11,14 @@ from math import inf
 from operator import le
 from typing import TypeVar
 
-from tripagent.agents import Scope
-
 T = TypeVar("T", bound=Hashable)
 Measure = tuple[float, ...]
 """What is minimised: compared as a whole, so that the later parts only break ties."""
 Drawbacks = Sequence[float]
 """Each is compared by itself, and is 0 at best: by how much a limit is missed, for one."""
 
-DEPTHS = {Scope.CHOICE: 2, Scope.BEST: 1, Scope.NEAR_MISSES: 1}
-"""How many must outdo an offer. One is enough to be exact; a second leaves a runner-up."""
-A_CHOICE = 20
+A_CHOICE = 16
+"""So many offers for each leg and stay, at the least, for the runners-up and for `more`."""
 
 
 class Staircase:

@@ -10,7 +10,6 @@ from tripagent.domain.offers import Accommodation, AccommodationOffers
 from tripagent.domain.request import Place, Spot, Stay, TripRequest
 from tripagent.places import zone
 from tripagent.planning.demands import bearing
-from tripagent.planning.shortlist import DEPTHS
 from tripagent.rates import ReferenceRates
 from tripagent.suppliers.catalog.inventory import Catalog
 from tripagent.suppliers.catalog.lodging import Lodging, Visit, rooms_for
@@ -66,7 +65,6 @@ class CatalogAccommodations(RoomSeller):
         search = RoomSearch(town, request, stay, scope, rates=self._rates, stock=stock, visit=visit)
         found = await stock.unsold(
             search.shortlist,
-            DEPTHS[scope],
             lambda lodgings: ((n.row, each.rooms) for each in lodgings for n in each.way),
         )
         return AccommodationOffers(stays=tuple(lodging.offer(visit) for lodging in found))

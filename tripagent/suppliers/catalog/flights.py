@@ -9,7 +9,6 @@ from tripagent.agents import Scope
 from tripagent.domain.money import ExchangeRates, Money, by_currency
 from tripagent.domain.offers import Flight, FlightOffers, Leg, Segment
 from tripagent.domain.request import TripRequest
-from tripagent.planning.shortlist import DEPTHS
 from tripagent.rates import ReferenceRates
 from tripagent.suppliers.catalog.flight_search import FlightSearch
 from tripagent.suppliers.catalog.inventory import Catalog
@@ -51,7 +50,6 @@ class CatalogFlights(LedgerSeller[Flight]):
         )
         found = await stock.unsold(
             search.shortlists,
-            DEPTHS[scope],
             lambda journeys: ((row, seats) for rows in journeys for row in rows),
         )
         flights = tuple(tuple(_flight(row, seats) for row in rows) for rows in found)

@@ -36,14 +36,14 @@ class Stock:
         return [row for row in rows if row.stock is None or sold(row, 0) + units <= row.stock]
 
     async def unsold(
-        self, pick: Callable[[int], Picked], depth: int, takings: Callable[[Picked], Takings]
+        self, pick: Callable[[int], Picked], takings: Callable[[Picked], Takings]
     ) -> Picked:
-        """What `pick` takes at this depth, once none of it is sold out. It must heed `has`.
+        """What `pick` takes at depth 1, once none of it is sold out. It must heed `has`.
 
-        As a rule its first answer stands. If not, the ledger is asked ever further ahead.
+        As a rule its first answer stands. If not, the ledger is asked about ever deeper picks.
         """
-        ahead = depth
-        while not await self._has_all(takings(picked := pick(depth))):
+        ahead = 1
+        while not await self._has_all(takings(picked := pick(1))):
             ahead *= 4
             await self._has_all(takings(pick(ahead)))
         return picked

@@ -40,7 +40,15 @@ async def find_accommodations(search: Search) -> AccommodationOffers:
     return rooms.model_copy(update={"located": located})
 
 
-@step(retry=SUPPLIER_RETRY)
+def _no_further_nights(work: Work[Started]) -> AccommodationOffers | None:
+    request = work.state.trip.request
+    if request.spare_days:
+        return None
+    needed = planning.stays_needed(request, work.result_of(find_flights))
+    return AccommodationOffers() if needed <= {*request.stays} else None
+
+
+@step(retry=SUPPLIER_RETRY, known=_no_further_nights)
 async def cover_late_arrivals(search: Search) -> AccommodationOffers:
     """Search the stays that flights landing on another day need."""
     market, request = _market(search), _located(search)
@@ -82,7 +90,12 @@ def _scope(request: TripRequest) -> Scope:
     return Scope.BEST if request.spare_days else Scope.CHOICE
 
 
-@step()
+def _nothing_to_ask(work: Work[Started]) -> Consultation | None:
+    has_a_question = work.state.trip.request.wishes and work.result_of(plan_options).options
+    return None if has_a_question else Consultation()
+
+
+@step(known=_nothing_to_ask)
 async def advise(search: Search) -> Consultation:
     advisor, request = search.agents.advisor, search.state.trip.request
     options = search.result_of(plan_options).options
