@@ -7,6 +7,7 @@ lower. So the minima, and the values at which a trip would fit, survive dropping
 
 from bisect import insort
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
 from math import inf
 from operator import le
 from typing import TypeVar
@@ -62,10 +63,9 @@ def with_variety(
     chosen = dict.fromkeys(kept)
     missing = []
     for facet in facets:
-        best: dict[Hashable, T] = {}
-        for sort, offer in zip(map(facet, ranked), ranked, strict=True):
-            best.setdefault(sort, offer)
-        missing += list(enumerate(offer for offer in best.values() if offer not in chosen))
+        sorts = list(map(facet, ranked))
+        best = (ranked[sorts.index(sort)] for sort in islice(dict.fromkeys(sorts), 2 * A_CHOICE))
+        missing += list(enumerate(offer for offer in best if offer not in chosen))
     in_turns = [offer for _, offer in sorted(missing, key=lambda turn: turn[0])]
     for offer in (*in_turns, *ranked[:A_CHOICE]):
         if len(chosen) >= A_CHOICE:

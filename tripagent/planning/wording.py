@@ -1,6 +1,7 @@
 """Why an option is offered, set against the others."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from tripagent.domain.money import Money
 from tripagent.domain.offers import Accommodation, Flight, Leg
@@ -24,7 +25,7 @@ def why(option: TripOption, merit: str, options: Sequence[TripOption]) -> Reason
     else:
         other, against = options[0], because("the_best_value")
     opening = because("_".join(option.labels) or _named(merit, option, other))
-    if not (differences := list(_differences(option, other))[:MOST_DIFFERENCES]):
+    if not (differences := list(islice(_differences(option, other), MOST_DIFFERENCES))):
         return opening
     comparison = because("compared", other=against, differences=Several.of(*differences))
     return Reason.together(opening, comparison)

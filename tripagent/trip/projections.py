@@ -18,7 +18,7 @@ def trip_rows(instance: Instance) -> list[TripRow]:
     if isinstance(state, WithSelection):
         request = state.selection.option.dated(request)
         total = (state.confirmation if isinstance(state, Booked) else state.selection.option).total
-    row = TripRow(
+    row = TripRow.model_construct(  # several times as quick, and no session ever sees it
         instance_id=instance.id,
         state=instance.state_name,
         status=instance.status,

@@ -21,8 +21,8 @@ from tripagent.suppliers.catalog.stock import Stock
 _CHECK_IN = attrgetter("check_in")
 _FACETS: tuple[Callable[[FlightRow], Hashable], ...] = (
     lambda row: row.traits.leaves // 120,
-    lambda row: (row.traits.refundable, row.traits.checked_bags),
-    lambda row: (row.carrier, row.airline),
+    attrgetter("traits.refundable", "traits.checked_bags"),
+    attrgetter("carrier", "airline"),
 )
 
 

@@ -26,7 +26,7 @@ from tripagent.suppliers.catalog.seasons import Nights, as_one
 from tripagent.suppliers.catalog.stock import Stock
 from tripagent.suppliers.catalog.town import Kind, Town
 
-_LOOKED_AT_FOR_VARIETY = 100
+_LOOKED_AT_FOR_VARIETY = 64
 _FACETS: tuple[Callable[[Lodging], Hashable], ...] = (
     lambda each: (int(each.terms.stars or 0), each.terms.shared),
     lambda each: each.terms.neighborhood,
