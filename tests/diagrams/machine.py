@@ -69,7 +69,7 @@ class Machine:
 
         def step(real):
             items = real.items and named(real.items.__name__, lambda _: self._items)
-            return replace(real, items=items)
+            return replace(real, items=items, known=None)
 
         def later(real):
             return real and named(real.__name__, lambda _, at: at + timedelta(1))
