@@ -64,7 +64,8 @@ def with_variety(
     missing = []
     for facet in facets:
         sorts = list(map(facet, ranked))
-        best = (ranked[sorts.index(sort)] for sort in islice(dict.fromkeys(sorts), 2 * A_CHOICE))
+        first_sorts = islice(dict.fromkeys(sorts), A_CHOICE)  # these alone would fill every place
+        best = (ranked[sorts.index(sort)] for sort in first_sorts)
         missing += list(enumerate(offer for offer in best if offer not in chosen))
     in_turns = [offer for _, offer in sorted(missing, key=lambda turn: turn[0])]
     for offer in (*in_turns, *ranked[:A_CHOICE]):
